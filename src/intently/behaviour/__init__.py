@@ -1,0 +1,1 @@
+"""What searchers did: episodes, feedback sessions, position bias."""

@@ -1,0 +1,37 @@
+"""A search together with what followed it."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from intently.records.events import AnyInteraction, Click, Conversion, Search, Shown
+
+
+class Episode(Struct, frozen=True, gc=False):
+    search: Search
+    interactions: list[AnyInteraction]  # in time order, whatever order they arrived in
+
+    @classmethod
+    def of(cls, search: Search, interactions: Iterable[AnyInteraction]) -> "Episode":
+        return cls(search, sorted(interactions, key=lambda event: (event.time, event.id)))
+
+    def clicks(self) -> list[str]:
+        """In the order made, repeats included. A click on something never listed is left out."""
+        clicks = [event.result for event in self.interactions if type(event) is Click]
+        listed = {result.id for result in self.search.results} if clicks else ()
+        return [result for result in clicks if result in listed]
+
+    def shown(self) -> list[str]:
+        """What was on screen from top to bottom, each result once."""
+        screens = [event for event in self.interactions if type(event) is Shown]
+        listed = self.search.order or [result.id for result in self.search.results]
+        if not screens:
+            return list(dict.fromkeys(listed))
+        # A page that was unfolded is reported again, and the longer report has the true positions.
+        screens.sort(key=lambda screen: (screen.page, -len(screen.results)))
+        known = set(listed)
+        seen = [result for screen in screens for result in screen.results if result in known]
+        return list(dict.fromkeys(seen + self.clicks()))
+
+    def converted(self) -> bool:
+        return any(type(event) is Conversion for event in self.interactions)

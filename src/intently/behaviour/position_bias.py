@@ -1,0 +1,27 @@
+"""The usual click rate of each position in a list."""
+
+import numpy as np
+
+from intently.records.models import ClickTally
+from intently.text.arrays import Floats
+
+POSITIONS = 100  # deeper ones count as the last
+ASSUMED_RATES: Floats = 0.3 / np.arange(1, POSITIONS + 1)
+ASSUMED_VIEWS = 30
+
+
+class PositionCounts:
+    def __init__(self) -> None:
+        self._clicks = ASSUMED_RATES * ASSUMED_VIEWS
+        self._views = np.full(POSITIONS, float(ASSUMED_VIEWS))
+
+    def add(self, tally: ClickTally) -> None:
+        self._clicks[: len(tally.clicks_at)] += tally.clicks_at
+        np.add.at(self._views, tally.positions, tally.views)
+
+    def usual_rates(self) -> Floats:
+        """Never rising down the list, so that without evidence the engine's order stands."""
+        from scipy.optimize import isotonic_regression  # 20 MB that serving does not need
+
+        fit = isotonic_regression(self._clicks / self._views, weights=self._views, increasing=False)
+        return np.asarray(fit.x)

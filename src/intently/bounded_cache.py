@@ -1,0 +1,27 @@
+"""A cache whose hits cost one dictionary look-up."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import TypeVar
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class BoundedCache(dict[K, V]):
+    """Drops its oldest quarter when full. Threads may share it: a race only costs a miss."""
+
+    def __init__(self, capacity: int) -> None:
+        super().__init__()
+        self._capacity = capacity
+
+    def keep(self, key: K, value: V) -> V:
+        self.keep_all({key: value})
+        return value
+
+    def keep_all(self, items: dict[K, V]) -> None:
+        self.update(items)
+        if len(self) > self._capacity:
+            with suppress(RuntimeError):  # another thread is evicting
+                for old in list(islice(self, len(self) - self._capacity * 3 // 4)):
+                    self.pop(old, None)

@@ -1,0 +1,35 @@
+"""The `intently` command."""
+
+import os
+import sys
+
+import typer
+
+from intently.cli import events, searching, serving
+from intently.cli.output import say
+from intently.errors import IntentlyError
+
+app = typer.Typer(
+    help="Search that groups results by goal and learns from clicks.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (serving.demo, serving.serve, searching.index):
+    app.command()(command)
+for query_command in (searching.search, searching.goals):
+    # A query may begin with a minus.
+    app.command(context_settings={"ignore_unknown_options": True})(query_command)
+app.command("import")(events.import_events)
+for log_command in (events.export, events.learn):
+    app.command()(log_command)
+
+
+def main() -> None:
+    # The matrices are small: more threads would only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="intently")
+    except (IntentlyError, OSError) as error:
+        say(f"Error: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,83 @@
+"""Commands that fill and query the embedded engine."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from intently.cli.options import DEFAULT_DATA, AsJson, Data, Encoding, opened
+from intently.cli.output import (
+    counted,
+    exit_if_rejected,
+    print_goal_report,
+    print_json,
+    progress_bar,
+    say,
+)
+from intently.settings import GoalMethod
+
+RESULTS_IN_A_GROUP, RESULTS_IN_A_LIST = 3, 10
+
+
+def index(
+    paths: Annotated[
+        list[Path], typer.Argument(help="JSON Lines, CSV, Markdown, HTML, text, or folders.")
+    ],
+    encoding: Encoding = "utf-8",
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Add documents to the embedded engine, or update them."""
+    from intently.service.indexing import files_to_index
+
+    with opened(data) as intently:
+        files = files_to_index(intently.installation, paths)
+        with progress_bar("Indexing", files) as progress:
+            summary = intently.index(*files, encoding=encoding, progress=progress)
+    say(f"Read {counted(summary.read, 'document')}. The index holds {summary.total:,}.")
+    exit_if_rejected(summary)
+
+
+def search(
+    query: str,
+    user: Annotated[str | None, typer.Option(help="Search as this person.")] = None,
+    as_json: AsJson = False,
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Search, and print the results by goal."""
+    from intently.service.layout import arrange
+
+    with opened(data) as intently:
+        reply = intently.search(query, user=user)
+        if as_json:
+            print_json([reply])
+        elif not reply.results:
+            empty = not len(intently.installation.engine)
+            say("The index is empty: run `intently index PATH`." if empty else "Nothing was found.")
+    for section in [] if as_json else arrange(reply, RESULTS_IN_A_GROUP, RESULTS_IN_A_LIST):
+        if section.heading:
+            say(
+                section.heading + (f" ({section.goal.share:.0%})" if section.goal else ""),
+                bold=True,
+            )
+        for result in section.open:
+            say(f"  {result.title}  {result.url}".rstrip())
+            say(f"    {result.snippet}", dim=True)
+        if section.folded:
+            say(f"  and {len(section.folded)} more")
+        say()
+
+
+def goals(
+    query: str,
+    method: Annotated[GoalMethod | None, typer.Option(help="Instead of `goal_method`.")] = None,
+    context: Annotated[str | None, typer.Option(help="The searches' context.")] = None,
+    as_json: AsJson = False,
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Show a query's goals, their shares of demand, and CAP."""
+    with opened(data) as intently:
+        report = intently.goals(query, context=context, method=method)
+    if as_json:
+        print_json([report])
+    else:
+        print_goal_report(report)

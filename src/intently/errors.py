@@ -1,0 +1,17 @@
+"""Errors whose message is written for the user."""
+
+
+class IntentlyError(Exception):
+    """Something that the user or operator can put right."""
+
+
+class InputError(IntentlyError, ValueError):
+    """Bad input. The message names the field, line or option."""
+
+
+class NotFoundError(IntentlyError, LookupError):
+    """No such search, document or person."""
+
+
+class UnavailableError(IntentlyError):
+    """The database or the index cannot be used at present."""

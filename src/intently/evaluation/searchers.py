@@ -1,0 +1,31 @@
+"""Simulated searchers: each wants one meaning, reads from the top, and tires."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+
+CLICK_IF_OTHER_MEANING = 0.03
+SATISFIED_AFTER_CLICK = 0.4
+GIVES_UP_AT_EACH_RESULT = 0.04
+
+
+def simulate_clicks(
+    shown: Sequence[str], meanings: Mapping[str, str | None], rng: Random
+) -> Iterator[list[str]]:
+    """Endless searches of one list. Demand for a meaning is unrelated to its number of results."""
+    sizes = Counter(filter(None, map(meanings.get, shown)))
+    wanted = [meaning for meaning, size in sizes.items() if size > 1]
+    rng.shuffle(wanted)
+    appeal = {result: rng.betavariate(2, 2) for result in shown}
+    while wanted:
+        [goal] = rng.choices(wanted, [1 / (n + 1) for n in range(len(wanted))])
+        clicks = []
+        for result in shown:
+            fits = meanings.get(result) == goal
+            if rng.random() < appeal[result] * (1 if fits else CLICK_IF_OTHER_MEANING):
+                clicks.append(result)
+                if fits and rng.random() < SATISFIED_AFTER_CLICK:
+                    break
+            if rng.random() < GIVES_UP_AT_EACH_RESULT:
+                break
+        yield clicks

@@ -1,0 +1,1 @@
+"""Grouping results by what the searcher may mean. Pure functions."""

@@ -1,0 +1,74 @@
+"""From one list of results to its labelled goals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from intently.goals import mixture, pseudo_documents
+from intently.goals.labels import name_groups
+from intently.records.events import Result
+from intently.records.models import LearnedGoal
+from intently.records.replies import Goal
+from intently.settings import GoalMethod
+from intently.text.arrays import Floats, Ints, totals
+from intently.text.describe import describe
+from intently.text.result_set import ResultSet
+
+MAX_GOALS = 10
+TEXT_VOTES = 3.0  # the list itself counts as this many people, until real ones outvote it
+LONE_RESULT_DEMAND = 0.1
+
+
+def find_goals(
+    query: str, results: Sequence[Result], learned: Sequence[LearnedGoal], method: GoalMethod
+) -> list[Goal]:
+    """`results` are in the engine's order. The most wanted goal comes first."""
+    results = list({result.id: result for result in results}.values())
+    ids, descriptions = [result.id for result in results], describe(results)
+    if not any(result.title or result.snippet for result in results):
+        return []
+    if method == "mixture":
+        result_set, rows = mixture.assign(query, ids, descriptions, learned)
+        of_learned, groups = rows[: len(learned)], rows[len(learned) :]
+    else:
+        result_set = ResultSet(query, descriptions)
+        of_learned, groups = np.arange(len(learned)), pseudo_documents.assign(result_set, learned)
+    count = max(groups.max(), of_learned.max(initial=0)) + 1
+    demand = totals(of_learned, [goal.demand for goal in learned], count)
+    chosen, weights = _choose(groups, demand)
+    if len(chosen) < 2:
+        return []
+
+    place = np.full(count + 1, -1)
+    place[chosen] = np.arange(len(chosen))
+    placed = place[groups]
+    names = name_groups(
+        result_set, np.pad(placed, (len(result_set) - len(ids), 0), constant_values=-1), len(chosen)
+    )
+    named = [(n, name) for n, name in enumerate(names) if name]
+    total = sum(weights[n] for n, _ in named)
+    goals = [
+        Goal(
+            label=name.label,
+            keywords=name.keywords,
+            share=round(float(weights[n] / total), 4),
+            query=name.refined_query,
+            results=[ids[row] for row in np.flatnonzero(placed == n).tolist()],
+        )
+        for n, name in named
+    ]
+    return goals if len(goals) > 1 else []
+
+
+def _choose(groups: Ints, demand: Floats) -> tuple[Ints, Floats]:
+    """The groups worth showing, most wanted first, and how much each is wanted."""
+    rows = np.flatnonzero(groups >= 0)
+    prominence = 1 / np.sqrt(rows + 5)
+    sizes = np.bincount(groups[rows], minlength=len(demand))
+    weights = demand + TEXT_VOTES * np.bincount(
+        groups[rows], prominence / prominence.sum(), len(demand)
+    )
+    wanted_alone = (sizes == 1) & (demand > LONE_RESULT_DEMAND * (demand.sum() + TEXT_VOTES))
+    eligible = np.flatnonzero((sizes > 1) | wanted_alone)
+    chosen = eligible[np.argsort(-weights[eligible], kind="stable")[:MAX_GOALS]]
+    return chosen, weights[chosen]

@@ -1,0 +1,84 @@
+"""How alike two results are, and the groups that follow from it."""
+
+import numpy as np
+from msgspec import Struct
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+
+from intently.text.arrays import Floats, Ints, membership
+from intently.text.result_set import ResultSet
+
+ANCHORS = 200  # only these are compared pairwise, so the cost of a longer list grows linearly
+VECTOR_SHARE = 0.25
+CHANCE_SIMILARITY = 0.03  # what unrelated English texts reach through their vectors
+OWN_WEIGHT = 0.1
+CUT_BY_TERMS, CUT_WITH_VECTORS = 0.33, 0.45
+UNCOVERED, COVERED = 0.3, 0.5
+SHARED_GOAL_BONUS = 0.3
+
+
+class Similarity(Struct, frozen=True):
+    direct: Floats  # every result against the first ANCHORS
+    vector_trust: float
+
+    @property
+    def cut(self) -> float:
+        """Groups whose mean smoothed similarity is above this are one."""
+        return CUT_BY_TERMS + self.vector_trust * (CUT_WITH_VECTORS - CUT_BY_TERMS)
+
+    def smoothed(self, extra: Floats | float = 0) -> Floats:
+        """Compare results by their neighbours: two snippets on one subject may share no word."""
+        direct = self.direct + extra
+        anchors = direct.shape[1]
+        neighbours = np.maximum(direct - CHANCE_SIMILARITY * self.vector_trust, 0)
+        np.fill_diagonal(neighbours, OWN_WEIGHT)
+        blended = neighbours @ direct[:anchors]
+        lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", blended, neighbours), 1e-9))
+        smoothed: Floats = blended @ neighbours[:anchors].T / np.outer(lengths, lengths[:anchors])
+        return smoothed
+
+
+def compare(results: ResultSet) -> Similarity:
+    """Text that the word vectors do not cover rests on its terms alone."""
+    covered = [d.coverage for d in results.descriptions if d.phrases]
+    coverage = sum(covered) / max(len(covered), 1)
+    trust = min(max((coverage - UNCOVERED) / (COVERED - UNCOVERED), 0.0), 1.0)
+    terms = results.term_matrix(np.sqrt(results.terms["count"] * results.rarity()), 2)
+    vectors, share = results.vectors(), VECTOR_SHARE * trust
+    direct = (1 - share) * (terms @ terms[:ANCHORS].T) + share * (vectors @ vectors[:ANCHORS].T)
+    np.fill_diagonal(direct, 1)
+    return Similarity(direct, trust)
+
+
+def link(smoothed: Floats, cut: float) -> Ints:
+    """Average linkage among the anchors; the others join the group that they are close to."""
+    anchors = smoothed.shape[1]
+    group = list(range(2 * anchors - 1))
+    if anchors > 1:
+        merges = linkage(1.0 - squareform(smoothed[:anchors], checks=False).clip(max=1), "average")
+        made = merges[merges[:, 2] < 1 - cut, :2].astype(int).tolist()
+        for n in reversed(range(len(made))):
+            group[made[n][0]] = group[made[n][1]] = group[anchors + n]
+    number: dict[int, int] = {}
+    groups = np.array([number.setdefault(root, len(number)) for root in group[:anchors]])
+    if len(smoothed) == anchors:
+        return groups
+    members = membership(groups, len(number))
+    closeness = smoothed[anchors:] @ (members / members.sum(axis=0))
+    alone = len(number) + np.arange(len(closeness))
+    joined = np.where(closeness.max(axis=1) > cut, closeness.argmax(axis=1), alone)
+    return np.concatenate([groups, joined])
+
+
+def group_around(similarity: Similarity, known: Ints) -> Ints:
+    """Group by text, while results of one `known` goal stay together and apart from the others'."""
+    if known.max() < 0:
+        return link(similarity.smoothed(), similarity.cut)
+    both = np.outer(known >= 0, known[:ANCHORS] >= 0)
+    same = both & np.equal.outer(known, known[:ANCHORS])
+    smoothed = similarity.smoothed(SHARED_GOAL_BONUS * (2 * same.astype(np.float32) - both))
+    smoothed[both] = -(ANCHORS**2)  # no average can outweigh this
+    smoothed[same] = 1
+    groups = link(smoothed, similarity.cut)
+    goals, first = np.unique(known, return_index=True)
+    return np.where(known >= 0, groups[first[np.searchsorted(goals, known)]], groups)

@@ -1,0 +1,1 @@
+"""What one person cares about. Pure functions."""

@@ -1,0 +1,110 @@
+"""Intently's own JSON for events and requests."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import msgspec
+
+from intently.errors import InputError
+from intently.logs.json_records import split_array
+from intently.records.events import Event
+from intently.records.replies import RankRequest
+
+T = TypeVar("T")
+_IDS = ("id", "user", "session", "search", "result")
+_TEXTS = ("url", "title", "snippet", "excerpt", "referrer")
+
+
+def parse_event(source: object) -> Event:
+    """From JSON text, or from the dictionary that it would give."""
+    return _parse(source, cast(type[Event], Event))
+
+
+def parse_rank_request(source: object) -> RankRequest:
+    return _parse(source, RankRequest)
+
+
+def split_events(body: bytes) -> list[bytes]:
+    """A JSON array, one JSON object, or JSON Lines."""
+    body = body.removeprefix(b"\xef\xbb\xbf").strip()
+    if body.startswith(b"["):
+        return list(map(bytes, split_array(body)))
+    if not body.startswith(b"{"):
+        raise InputError("the body must be a JSON array of events, or JSON Lines")
+    try:
+        return [bytes(msgspec.json.decode(body, type=msgspec.Raw))]
+    except (msgspec.DecodeError, RecursionError):
+        return [line for line in body.splitlines() if line.strip()]
+
+
+@cache
+def _decoder(kind: type[T]) -> Callable[[str | bytes], T]:
+    return msgspec.json.Decoder(kind).decode
+
+
+def _parse(source: Any, kind: type[T]) -> T:
+    try:
+        text = source if isinstance(source, str | bytes) else msgspec.json.encode(source)
+        try:
+            return cast(T, _decoder(cast(Any, kind))(text))
+        except msgspec.ValidationError:  # the rarer spellings take the slower way
+            return msgspec.convert(_tidy(msgspec.json.decode(text)), kind)
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply") from None
+    except UnicodeError:
+        raise InputError("the text is not valid UTF-8") from None
+    except (msgspec.MsgspecError, TypeError) as error:
+        raise InputError(str(error)) from None
+
+
+def _tidy(record: Any) -> Any:
+    if not isinstance(record, dict):
+        return record
+    tidy = {key: value for key, value in record.items() if value is not None}
+    for key in _IDS:
+        if key in tidy:
+            tidy[key] = _as_id(tidy[key])
+    for key in _TEXTS:
+        if key in tidy:
+            tidy[key] = as_text(tidy[key], first_only=key in ("url", "referrer"))
+    if isinstance(tidy.get("time"), str | float):
+        tidy["time"] = epoch_milliseconds(tidy["time"])
+    for key in ("results", "order"):
+        if isinstance(items := tidy.get(key), list):
+            tidy[key] = [_tidy_item(item) for item in items]
+    return tidy
+
+
+def _tidy_item(item: Any) -> Any:
+    if isinstance(item, dict):
+        return _tidy({key: item[key] for key in ("id", *_TEXTS, "fields") if key in item})
+    return _as_id(item)
+
+
+def _as_id(value: Any) -> Any:
+    return str(value) if type(value) is int else value
+
+
+def as_text(value: Any, *, first_only: bool = False) -> Any:
+    """Engines send a number for a title such as 1984, and a list for a field with several values."""
+    parts = value if isinstance(value, list) else [value]
+    if all(type(part) in (str, int, float) for part in parts):
+        return " ".join(map(str, parts[:1] if first_only else parts))
+    return value
+
+
+def epoch_milliseconds(time: str | float) -> int:
+    """A time without a zone is in UTC."""
+    if not isinstance(time, str):
+        return round(time)
+    if time.isascii() and time.isdigit() and 8 < len(time) < 20:
+        return int(time)
+    try:
+        moment = datetime.fromisoformat(time.strip().upper())
+    except ValueError:
+        raise InputError(
+            f"`time` {time[:40]!r} is neither ISO 8601 nor epoch milliseconds"
+        ) from None
+    return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)

@@ -1,0 +1,1 @@
+"""Signals, their fusion, and explanations."""

@@ -1,0 +1,34 @@
+"""One query's goals, worked out afresh from the log, with how well they serve its sessions."""
+
+from intently.behaviour.query_kind import click_entropy, query_kind
+from intently.behaviour.tally import tally_clicks
+from intently.goals.cap import score_grouping
+from intently.goals.grouping import find_goals
+from intently.goals.learning import usable_sessions
+from intently.records.replies import GoalReport
+from intently.service.installation import Installation
+from intently.service.learning import QueryHistory
+from intently.settings import GoalMethod
+from intently.text.queries import query_key
+
+
+def report_goals(
+    home: Installation, query: str, context: str | None, method: GoalMethod
+) -> GoalReport:
+    with home.database.reading() as tx:
+        history = QueryHistory(home, tx, query_key(query, context))
+        learned, cap_by_k = history.goals(method) if history.has_crowd() else ([], {})
+        listed = next(
+            (e.search.results for e in reversed(history.episodes) if e.search.results), []
+        )
+        results = home.catalogue.complete(tx, listed)
+    results = results or home.engine.search(query, home.settings.search_depth)
+    goals = find_goals(query, results, learned, method)
+    kind = entropy = scores = None
+    if history.clicked:
+        clicks = tally_clicks(history.sessions).clicks
+        kind, entropy = query_kind(history.clicked, clicks), click_entropy(clicks)
+        group_of = {result: n for n, goal in enumerate(goals) for result in goal.results}
+        scores = score_grouping(usable_sessions(history.clicked), group_of)
+    searches, sessions = len(history.episodes), len(history.clicked)
+    return GoalReport(query, searches, sessions, kind, entropy, goals, scores, cap_by_k)

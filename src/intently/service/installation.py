@@ -1,0 +1,47 @@
+"""One data folder and everything that is opened from it."""
+
+import time
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from intently.errors import InputError
+from intently.settings import load_settings
+from intently.store.catalogue import Catalogue
+from intently.store.database import Database
+
+if TYPE_CHECKING:
+    from intently.service.ranker import Ranker
+    from intently.sources.embedded import EmbeddedEngine
+
+DATABASE_FILE = "intently.db"
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Installation:
+    """The heavy parts load on first use, so a command pays only for what it runs."""
+
+    def __init__(self, folder: Path, overrides: dict[str, Any]) -> None:
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{folder} cannot be the data folder: {error.strerror}") from None
+        self.folder = folder
+        self.settings = load_settings(folder, overrides)
+        self.database = Database(folder / DATABASE_FILE)
+        self.catalogue = Catalogue()
+
+    @cached_property
+    def engine(self) -> "EmbeddedEngine":
+        from intently.sources.embedded import EmbeddedEngine
+
+        return EmbeddedEngine(self.folder / "index")
+
+    @cached_property
+    def ranker(self) -> "Ranker":
+        from intently.service.ranker import Ranker
+
+        return Ranker(self)

@@ -1,0 +1,36 @@
+"""Settings, read from `intently.toml` in the data folder."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from intently.errors import InputError
+
+SETTINGS_FILE = "intently.toml"
+
+Positive = Annotated[int, msgspec.Meta(gt=0)]
+GoalMethod = Literal["mixture", "pseudo-documents"]
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    goal_method: GoalMethod = "mixture"
+    search_depth: Positive = 100
+    anonymous_weight: Annotated[float, msgspec.Meta(ge=0)] = 20.0
+    max_results: Positive = 1000
+    max_request_bytes: Positive = 16_000_000
+    browser_requests_per_minute: Positive = 1200
+    allowed_hosts: tuple[str, ...] = ()
+
+
+def load_settings(folder: Path, overrides: dict[str, Any]) -> Settings:
+    path = folder / SETTINGS_FILE
+    try:
+        written = msgspec.toml.decode(path.read_text("utf-8-sig")) if path.exists() else {}
+        msgspec.convert(written, Settings)
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise InputError(f"{path}: {error}") from None
+    try:
+        return msgspec.convert(written | overrides, Settings)
+    except msgspec.ValidationError as error:
+        raise InputError(f"settings: {error}") from None

@@ -1,0 +1,1 @@
+"""Search engines, one to a file."""

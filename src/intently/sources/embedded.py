@@ -1,0 +1,121 @@
+"""The embedded engine: Tantivy, fed with the terms of `intently.text`."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+from tantivy import DocAddress, Document, Index, Occur, Query, Schema, SchemaBuilder, Searcher
+
+from intently.errors import UnavailableError
+from intently.records.events import Result
+from intently.records.pages import Page
+from intently.text import stopwords
+from intently.text.snippets import QueryMatcher
+from intently.text.tokens import stem, terms, unspaced_characters
+
+TITLE_BOOST = 2.0
+MOST_CLAUSES = 32
+WRITER_BYTES = 64_000_000
+_CLAUSE = re.compile(r'(-?)["“]([^"“”]*)["”]|(-(?=[^\W\d])|)([^\s"“”]+)')
+_STOP_TERMS = frozenset(map(stem, stopwords.LINKS | {"an", "is", "are", "to", "how", "what", "s"}))
+_decode_page = msgspec.msgpack.Decoder(Page).decode
+
+
+def _schema() -> Schema:
+    builder = SchemaBuilder()
+    builder.add_text_field("id", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("title", tokenizer_name="whitespace")
+    builder.add_text_field("text", tokenizer_name="whitespace")
+    builder.add_bytes_field("page", stored=True)
+    return builder.build()
+
+
+def _indexed(text: str) -> list[str]:
+    """Single characters follow the pairs, so that a query of one character finds them."""
+    return [" ".join(terms(text)), " ".join(unspaced_characters(text))]
+
+
+class EmbeddedEngine:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._schema = folder, _schema()
+
+    @cached_property
+    def _index(self) -> Index:
+        self._folder.mkdir(exist_ok=True)
+        try:
+            return Index(self._schema, str(self._folder))
+        except ValueError as error:
+            raise UnavailableError(f"the index cannot be opened: {error}") from error
+
+    def __len__(self) -> int:
+        return self._index.searcher().num_docs
+
+    def add(self, pages: Iterable[Page]) -> None:
+        """All or nothing. A page replaces any other with its id."""
+        try:
+            writer = self._index.writer(
+                WRITER_BYTES, 1
+            )  # one thread keeps ties in the file's order
+        except ValueError as error:
+            raise UnavailableError(f"is another `index` running? {error}") from error
+        for page in pages:
+            document = Document(id=page.id, title=_indexed(page.title), text=_indexed(page.text))
+            document.add_bytes("page", msgspec.msgpack.encode(page))
+            writer.delete_documents_by_term("id", page.id)
+            writer.add_document(document)
+        writer.commit()
+        writer.wait_merging_threads()
+        self._index.reload()
+
+    def page(self, page_id: str) -> Page | None:
+        searcher = self._index.searcher()
+        hits = searcher.search(Query.term_query(self._schema, "id", page_id, "basic"), 1).hits
+        return _stored(searcher, hits[0][1]) if hits else None
+
+    def search(self, query: str, depth: int) -> list[Result]:
+        """Pages with every word, or if there are none, with any. Nothing typed is an error."""
+        wanted, excluded = _parse(query)
+        searcher, matcher = self._index.searcher(), QueryMatcher(query)
+        needed = [phrase for phrase in wanted if not _STOP_TERMS.issuperset(phrase) or phrase[1:]]
+        needed = needed or wanted
+        others = [(Occur.MustNot, self._anywhere(phrase)) for phrase in excluded]
+        if len(whole := [term for phrase in wanted for term in phrase]) > 1:
+            others.append((Occur.Should, self._anywhere(whole[:MOST_CLAUSES])))
+        for least in (len(needed), 1) if needed else ():
+            words = [(Occur.Should, self._anywhere(phrase)) for phrase in needed]
+            clauses = [(Occur.Must, Query.boolean_query(words, least)), *others]
+            if hits := searcher.search(Query.boolean_query(clauses), depth, count=False).hits:
+                pages = (_stored(searcher, address) for _, address in hits)
+                return [
+                    Result(p.id, p.url, p.title, matcher.snippet(p.text), p.fields) for p in pages
+                ]
+        return []
+
+    def _anywhere(self, phrase: list[str]) -> Query:
+        title, text = (
+            Query.phrase_query(self._schema, field, list(phrase))
+            if len(phrase) > 1
+            else Query.term_query(self._schema, field, phrase[0])
+            for field in ("title", "text")
+        )
+        boosted = Query.boost_query(title, TITLE_BOOST)
+        return Query.boolean_query([(Occur.Should, boosted), (Occur.Should, text)])
+
+
+def _parse(query: str) -> tuple[list[list[str]], list[list[str]]]:
+    """The wanted and the excluded phrases. Quotes and a leading minus are all the syntax there is."""
+    wanted, excluded = [], []
+    for minus, quoted, bare_minus, bare in _CLAUSE.findall(query):
+        if not (found := terms(quoted or bare)):
+            continue
+        if minus or bare_minus:
+            excluded.append(found)
+        else:
+            wanted += [found] if quoted else [[term] for term in found]
+    return wanted[:MOST_CLAUSES], excluded[:MOST_CLAUSES]
+
+
+def _stored(searcher: Searcher, address: DocAddress) -> Page:
+    return _decode_page(searcher.doc(address)["page"][0])

@@ -1,0 +1,80 @@
+"""Opening the database, bringing its schema up to date, and transactions on it."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, create_engine, event, exc, inspect, text
+
+from intently.errors import IntentlyError, UnavailableError
+from intently.store.schema import REVISION
+from intently.store.transaction import Transaction
+
+BUSY_SECONDS = 30
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
+            pool_use_lifo=True,  # the last connection has the warmest cache
+            max_overflow=-1,
+        )
+        event.listen(self._engine, "connect", _configure)
+        self._one_writer = threading.Lock()  # SQLite's own lock waits by sleeping
+        try:
+            self._migrate()
+        except (exc.DBAPIError, sqlite3.Error) as error:
+            raise UnavailableError(f"{path}: {getattr(error, 'orig', error)}") from error
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        """Everything read in it is from one moment."""
+        yield from self._transaction("BEGIN")
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        """On leaving, what was written is on disk."""
+        with self._one_writer:
+            yield from self._transaction("BEGIN IMMEDIATE")
+
+    def _transaction(self, begin: str) -> Iterator[Transaction]:
+        try:
+            with closing(self._engine.raw_connection()) as connection:
+                yield Transaction(connection, self._engine.dialect, begin)
+                connection.commit()
+        except sqlite3.DatabaseError as error:
+            raise UnavailableError(f"{self._path.name}: {error}") from error
+
+    def _migrate(self) -> None:
+        with self._engine.connect() as connection:
+            found = None
+            if inspect(connection).has_table("alembic_version"):
+                found = connection.scalar(text("SELECT version_num FROM alembic_version"))
+            if found == REVISION:
+                return
+            if found and found > REVISION:
+                raise IntentlyError(
+                    f"{self._path} was written by a newer Intently: upgrade to open it"
+                )
+            from alembic import command, config  # slow to load, and seldom needed
+
+            connection.exec_driver_sql("BEGIN IMMEDIATE")  # another process may be doing the same
+            settings = config.Config(attributes={"connection": connection})
+            settings.set_main_option("script_location", "intently.store:migrations")
+            command.upgrade(settings, "head")
+            connection.commit()
+
+
+def _configure(connection: sqlite3.Connection, _: Any) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA cache_size = -8000")

@@ -1,0 +1,52 @@
+"""Learned models, published all at once."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import msgspec
+from sqlalchemy import bindparam, delete, func, insert, select, true, update
+
+from intently.records.models import MODEL_FORMAT
+from intently.store.schema import generations, models
+from intently.store.transaction import Transaction
+
+M = TypeVar("M")
+_g, _m = generations.c, models.c
+
+_CURRENT = select(func.max(_g.number)).where(_g.published == true(), _g.format == MODEL_FORMAT)
+_BEGIN = (
+    insert(generations)
+    .values(format=MODEL_FORMAT, started=bindparam("now"), published=False)
+    .returning(_g.number)
+)
+_PUBLISH = update(generations).where(_g.number == bindparam("at")).values(published=True)
+_DROP_GENERATIONS = delete(generations).where(_g.number < bindparam("at"))
+_DROP_MODELS = delete(models).where(_m.generation < bindparam("at"))
+_MODEL = select(_m.body).where(_m.generation == bindparam("at"), _m.key == bindparam("name"))
+
+
+def current_generation(tx: Transaction) -> int:
+    """0 before the first `learn`."""
+    return tx.value(_CURRENT) or 0
+
+
+def load(tx: Transaction, generation: int, key: str, kind: type[M]) -> M | None:
+    body = tx.value(_MODEL, at=generation, name=key)
+    return None if body is None else msgspec.json.decode(body, type=kind)
+
+
+def begin_generation(tx: Transaction, now: int) -> int:
+    return int(tx.value(_BEGIN, now=now))
+
+
+def save(tx: Transaction, generation: int, named: Sequence[tuple[str, msgspec.Struct]]) -> None:
+    rows = [(generation, key, msgspec.json.encode(model)) for key, model in named]
+    tx.insert(models, ("generation", "key", "body"), rows)
+
+
+def publish(tx: Transaction, generation: int) -> None:
+    """If a later `learn` has already published, this generation is gone and nothing changes."""
+    tx.run(_PUBLISH, at=generation)
+    current = current_generation(tx)
+    tx.run(_DROP_GENERATIONS, at=current)
+    tx.run(_DROP_MODELS, at=current)

@@ -1,0 +1,84 @@
+"""Reading the log: as episodes, or whole."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from sqlalchemy import bindparam, func, select
+
+from intently.behaviour.episodes import Episode
+from intently.records.events import AnyInteraction, Event, Search
+from intently.store.packing import unpack_document, unpack_interaction, unpack_searches
+from intently.store.schema import documents, events
+from intently.store.transaction import AMONG, Transaction
+
+KEYS_A_PAGE = 500
+_e, _d = events.c, documents.c
+
+_SEARCHES = select(_e.seq, _e.time, _e.body).where(_e.id.in_(AMONG), _e.type == "search")
+_INTERACTIONS = select(_e.seq, _e.time, _e.body).where(_e.search.in_(AMONG))
+_LATEST_OF_QUERY = (
+    select(_e.time, _e.body)
+    .where(_e.query_key == bindparam("key"))
+    .order_by(_e.time.desc(), _e.id.desc())
+    .limit(bindparam("most"))
+)
+_QUERY_KEYS = (
+    select(_e.query_key).distinct().where(_e.query_key > bindparam("after")).order_by(_e.query_key)
+).limit(KEYS_A_PAGE)
+_TOUCHED = select(_e.seq, func.coalesce(_e.search, _e.id)).where(
+    _e.person == bindparam("person"), _e.seq > bindparam("after")
+)
+_ALL_EVENTS = select(_e.time, _e.body, _e.type).order_by(_e.time, _e.type != "search", _e.id)
+_ALL_DOCUMENTS = select(_d.time, _d.body).order_by(_d.time, _d.id, _d.body)
+
+
+def numbered_searches(tx: Transaction, ids: Iterable[str]) -> list[tuple[int, Search]]:
+    """Those that exist, each with its place in the log."""
+    rows = tx.rows_among(_SEARCHES, ids)
+    searches = unpack_searches(tx, [(time, body) for _, time, body in rows])
+    return [(row[0], search) for row, search in zip(rows, searches, strict=True)]
+
+
+def numbered_interactions(
+    tx: Transaction, search_ids: Iterable[str]
+) -> defaultdict[str, list[tuple[int, AnyInteraction]]]:
+    by_search = defaultdict(list)
+    for seq, time, body in tx.rows_among(_INTERACTIONS, search_ids):
+        event = unpack_interaction(time, body)
+        by_search[event.search].append((seq, event))
+    return by_search
+
+
+def episodes_of(tx: Transaction, searches: Sequence[Search]) -> list[Episode]:
+    followed = numbered_interactions(tx, [search.id for search in searches])
+    return [Episode.of(search, [event for _, event in followed[search.id]]) for search in searches]
+
+
+def episode(tx: Transaction, search_id: str) -> Episode | None:
+    found = episodes_of(tx, [search for _, search in numbered_searches(tx, [search_id])])
+    return found[0] if found else None
+
+
+def episodes_of_query(tx: Transaction, key: str, most: int) -> list[Episode]:
+    """The latest, oldest first."""
+    return episodes_of(tx, unpack_searches(tx, tx.rows(_LATEST_OF_QUERY, key=key, most=most)[::-1]))
+
+
+def query_keys(tx: Transaction, after: str) -> list[str]:
+    """The next page of them."""
+    return [key for (key,) in tx.rows(_QUERY_KEYS, after=after)]
+
+
+def touched_by(tx: Transaction, person: str, after: int) -> list[tuple[int, str]]:
+    """The place and the search of each of a person's events after that place."""
+    return tx.rows(_TOUCHED, person=person, after=after)
+
+
+def all_events(tx: Transaction) -> Iterator[Event]:
+    """Documents, then the rest, each by time: the order of arrival leaves no trace."""
+    for rows in tx.pages(_ALL_DOCUMENTS):
+        yield from (unpack_document(time, body) for time, body in rows)
+    for rows in tx.pages(_ALL_EVENTS):
+        searches = iter(unpack_searches(tx, [row[:2] for row in rows if row[2] == "search"]))
+        for time, body, kind in rows:
+            yield next(searches) if kind == "search" else unpack_interaction(time, body)

@@ -1,0 +1,86 @@
+"""The tables. A change here needs a revision in `migrations/versions`."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+REVISION = "0001"
+
+metadata = MetaData()
+_Sequence = BigInteger().with_variant(Integer, "sqlite")
+
+# Everything but documents. The columns before `body` are copies, there to be searched.
+events = Table(
+    "events",
+    metadata,
+    Column("seq", _Sequence, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("time", BigInteger, nullable=False),
+    Column("person", Text),
+    Column("session", Text),
+    Column("search", Text),
+    Column("query_key", Text),
+    Column("context", Text),
+    Column("body", LargeBinary, nullable=False),
+    Index("events_id", "id", unique=True),
+    Index("events_person", "person", "seq", sqlite_where=text("person IS NOT NULL")),
+    Index("events_search", "search", sqlite_where=text("search IS NOT NULL")),
+    Index("events_query", "query_key", "time", sqlite_where=text("query_key IS NOT NULL")),
+    sqlite_autoincrement=True,  # readers remember how far they got, so a number is never reused
+)
+
+# Results with text, by the digest of their content.
+texts = Table(
+    "texts",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
+)
+
+# Every version of every document.
+documents = Table(
+    "documents",
+    metadata,
+    Column("seq", _Sequence, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("time", BigInteger, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Index("documents_id", "id"),
+    sqlite_autoincrement=True,
+)
+
+# One run of `learn`. Readers see only the latest that is published.
+generations = Table(
+    "generations",
+    metadata,
+    Column("number", _Sequence, primary_key=True),
+    Column("format", Integer, nullable=False),
+    Column("started", BigInteger, nullable=False),
+    Column("published", Boolean, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+models = Table(
+    "models",
+    metadata,
+    Column("generation", BigInteger, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
+)
+
+secrets = Table(
+    "secrets",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

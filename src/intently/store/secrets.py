@@ -1,0 +1,16 @@
+"""Random keys, made on first use and shared by every process."""
+
+from secrets import token_urlsafe
+
+from sqlalchemy import bindparam, select
+
+from intently.store.database import Database
+from intently.store.schema import secrets
+
+_SECRET = select(secrets.c.value).where(secrets.c.name == bindparam("wanted"))
+
+
+def secret(database: Database, name: str) -> str:
+    with database.writing() as tx:
+        tx.insert(secrets, ("name", "value"), [(name, token_urlsafe(32))], if_absent=True)
+        return str(tx.value(_SECRET, wanted=name))

@@ -1,0 +1,1 @@
+"""Markup to text, terms and vectors."""

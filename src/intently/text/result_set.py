@@ -1,0 +1,67 @@
+"""One query's results as matrices, with the query's own words taken out."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from intently.text import lexicon
+from intently.text.arrays import Flags, Floats, Ints, unit
+from intently.text.describe import TERM, Description, stacked, vectors_of
+from intently.text.tokens import tokenize
+from intently.text.word_vectors import weighted_sums
+
+MAX_QUERY_DIRECTIONS = 8
+
+
+@lru_cache(maxsize=1024)
+def _query_words(query: str) -> tuple[Ints, Floats]:
+    """The query's term ids, and an orthonormal basis of its words' vectors."""
+    entries = lexicon.look_up(tokenize(query))
+    pieces = np.unique(entries["pieces"][entries["pieces"].any(axis=1)], axis=0)
+    pieces = pieces[:MAX_QUERY_DIRECTIONS]
+    vectors = weighted_sums(pieces, np.ones(len(pieces), np.float32), np.arange(len(pieces) + 1))
+    return np.unique(entries["term"][entries["role"] >= lexicon.WEAK]), np.linalg.qr(vectors.T)[0]
+
+
+class ResultSet:
+    """Terms are held in coordinates: `terms[i]` is in result `rows[i]` and column `columns[i]`."""
+
+    def __init__(self, query: str, descriptions: Sequence[Description]) -> None:
+        self.query = query
+        self.descriptions = descriptions
+        self._query_terms, self._query_basis = _query_words(query)
+        terms, rows = stacked([description.terms for description in descriptions], TERM)
+        kept = np.flatnonzero(~self.in_query(terms["id"]))
+        self.terms, self.rows = terms.take(kept), rows[kept]
+        self.vocabulary, self.columns, self.frequency = np.unique(
+            self.terms["id"], return_inverse=True, return_counts=True
+        )
+
+    def __len__(self) -> int:
+        return len(self.descriptions)
+
+    def in_query(self, term_ids: Ints) -> Flags:
+        found = np.zeros(len(term_ids), bool)
+        for term in self._query_terms:
+            found |= term_ids == term
+        return found
+
+    def vectors(self) -> Floats:
+        """Every result shares the query's direction, which would drown what sets them apart."""
+        vectors = vectors_of(self.descriptions)
+        return unit(vectors - vectors @ self._query_basis @ self._query_basis.T)
+
+    def term_matrix(self, weights: Floats, least_frequency: int = 1) -> Floats:
+        """Rows of length 1, less the columns of terms that fewer results hold."""
+        lengths = np.sqrt(np.bincount(self.rows, weights * weights, len(self)) + 1e-12)
+        common = self.frequency >= least_frequency
+        kept = np.flatnonzero(common[self.columns])
+        rows = self.rows[kept]
+        matrix = np.zeros((len(self), common.sum()), np.float32)
+        matrix[rows, (common.cumsum() - 1)[self.columns[kept]]] = weights[kept] / lengths[rows]
+        return matrix
+
+    def rarity(self) -> Floats:
+        """The inverse document frequency of each entry of `terms`."""
+        return np.log1p(len(self) / self.frequency)[self.columns]

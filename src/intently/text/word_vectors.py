@@ -1,0 +1,80 @@
+"""WordLlama's static table of word-piece vectors, read straight from its wheel.
+
+Importing `wordllama` itself would turn on root logging, and its loader may download.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+
+import numpy as np
+from safetensors.numpy import load_file
+from scipy.sparse import csr_array
+from tokenizers import CompiledTokenizer, Tokenizer
+
+from intently.text.arrays import Flags, Floats, Ints
+
+DIMENSIONS = 256
+MAX_PIECES = 4
+NO_PIECE = 0
+WORD_START = "▁"
+
+
+def _shipped(name: str) -> str:
+    return str(distribution("wordllama").locate_file(f"wordllama/{name}"))
+
+
+@cache
+def _tokenizer() -> CompiledTokenizer:
+    return Tokenizer.from_file(_shipped("tokenizers/l2_supercat_tokenizer_config.json")).compile()
+
+
+@cache
+def _table() -> Floats:
+    table = load_file(_shipped("weights/l2_supercat_256.safetensors"))["embedding.weight"]
+    return np.asarray(table, np.float32)
+
+
+@cache
+def _begins_word() -> Flags:
+    flags = np.zeros(len(_table()), bool)
+    flags[[n for piece, n in _tokenizer().get_vocab().items() if piece[0] == WORD_START]] = True
+    return flags
+
+
+@cache
+def _squared_lengths() -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", _table(), _table()))
+
+
+def whole_words() -> list[str]:
+    """The words that are common enough to be one piece."""
+    pieces = _tokenizer().get_vocab()
+    return sorted({p[1:].lower() for p in pieces if p[0] == WORD_START and p[1:].isascii()})
+
+
+def pieces_of(words: Sequence[str]) -> tuple[Ints, Ints]:
+    """A row of each word's first pieces, and how many it has in all."""
+    ids = np.array(_tokenizer().encode(" ".join(words), add_special_tokens=False).ids)
+    starts = np.flatnonzero(_begins_word()[ids])
+    counts, column = np.diff(starts, append=len(ids)), np.arange(MAX_PIECES)
+    pieces = ids.take(starts[:, None] + column, mode="clip")
+    return np.where(column < counts[:, None], pieces, NO_PIECE), counts
+
+
+def strength(pieces: Ints) -> Floats:
+    """Roughly each word's vector length: training made it short for words that say little."""
+    return np.asarray(np.sqrt((_squared_lengths()[pieces] * (pieces != NO_PIECE)).sum(axis=1)))
+
+
+def weighted_sums(pieces: Ints, weights: Floats, bounds: Ints) -> Floats:
+    """One vector for each run of words `bounds[i]:bounds[i + 1]`. `pieces` has a row a word."""
+    real = pieces != NO_PIECE
+    counts = real.sum(axis=1)
+    starts = np.concatenate([[0], counts.cumsum()])[bounds]
+    table = _table()
+    mix = csr_array(
+        (np.repeat(weights, counts), pieces[real].astype(np.int64), starts),
+        shape=(len(bounds) - 1, len(table)),
+    )
+    return np.asarray(mix @ table, np.float32)

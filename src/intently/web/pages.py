@@ -1,0 +1,77 @@
+"""The pages that people use."""
+
+from importlib.resources import files
+from secrets import token_urlsafe
+
+from litestar import Response, Router, get
+from litestar.params import FromQuery
+from litestar.static_files import create_static_files_router
+
+from intently.errors import NotFoundError
+from intently.logs.native import parse_rank_request
+from intently.records.events import Shown
+from intently.service.layout import arrange
+from intently.text.snippets import QueryMatcher
+from intently.web.guards import within_browser_limit
+from intently.web.rendering import render
+from intently.web.signing import VISITOR_SECONDS, Ticket
+from intently.web.site import AnyRequest, site_of
+
+COOKIE = "intently"
+OPEN_IN_A_GROUP, OPEN_IN_A_LIST = 3, 20
+
+
+@get(["/", "/search"], sync_to_thread=True)
+def search_page(request: AnyRequest, q: FromQuery[str] = "") -> Response[str]:
+    site = site_of(request)
+    if not q.strip():
+        return render(request, "home.html", pages=len(site.home.engine))
+    session = site.signatures.session(request.cookies.get(COOKIE, "")) or token_urlsafe(16)
+    asked = parse_rank_request({"results": [], "query": q, "session": session})
+    reply = site.home.ranker.search(asked, untrusted=True)
+    assert reply.search is not None
+    sections = arrange(reply, OPEN_IN_A_GROUP, OPEN_IN_A_LIST)
+    shown = Shown(
+        id=f"{reply.search}-shown",
+        search=reply.search,
+        untrusted=True,
+        view="grouped" if reply.goals else "flat",
+        results=[result.id for section in sections for result in section.open],
+    )
+    site.intently.record([shown])
+    token = site.signatures.token(Ticket(reply.search, None, session))
+    page = render(
+        request,
+        "results.html",
+        query=q,
+        reply=reply,
+        sections=sections,
+        token=token,
+        matcher=QueryMatcher(q),
+    )
+    page.set_cookie(
+        COOKIE,
+        site.signatures.cookie(session),
+        max_age=VISITOR_SECONDS,
+        httponly=True,
+        secure=request.scope["scheme"] == "https",
+    )
+    return page
+
+
+@get("/page", sync_to_thread=True)
+def stored_page(request: AnyRequest, id: FromQuery[str]) -> Response[str]:
+    """An indexed page that has no address of its own."""
+    page = site_of(request).home.engine.page(id)
+    if page is None:
+        raise NotFoundError("that page is not in the index")
+    return render(request, "page.html", page=page)
+
+
+pages = Router(
+    "/",
+    route_handlers=[search_page, stored_page],
+    guards=[within_browser_limit],
+    include_in_schema=False,
+)
+static = create_static_files_router("/static", [str(files("intently.web") / "static")])

@@ -1,0 +1,46 @@
+"""Running the application on Granian."""
+
+import gc
+import socket
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from intently.errors import InputError
+
+
+def check_free(host: str, port: int) -> str:
+    """The address to bind. Granian would silently share a port with another server."""
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        socket.create_server(address, family=family).close()
+    except OSError as error:
+        raise InputError(f"cannot listen on {host}:{port}: {error.strerror}. Try --port") from None
+    return str(address[0])
+
+
+def serve(data: Path, address: str, port: int) -> None:
+    server = Granian(
+        "intently",
+        address=address,
+        port=port,
+        interface=Interfaces.ASGI,
+        websockets=False,
+        log_level=LogLevels.error,
+        workers_kill_timeout=10,
+    )
+    server.serve(target_loader=partial(_load, data), wrap_loader=False)
+
+
+def _load(data: Path) -> Any:
+    """Runs in the worker, so that the supervising process stays small."""
+    from intently.service.intently import Intently
+    from intently.web.app import create_app
+
+    app = create_app(Intently(data))
+    gc.freeze()  # or every full collection would walk all that start-up made
+    return app

@@ -1,0 +1,28 @@
+"""What every handler needs."""
+
+from typing import Any, cast
+
+from litestar import Request
+from litestar.connection import ASGIConnection
+
+from intently.service.api_key import api_key
+from intently.service.intently import Intently
+from intently.store.secrets import secret
+from intently.web.rate_limit import RateLimit
+from intently.web.signing import Signatures
+
+AnyConnection = ASGIConnection[Any, Any, Any, Any]
+AnyRequest = Request[Any, Any, Any]
+
+
+class Site:
+    def __init__(self, intently: Intently) -> None:
+        self.intently, self.home = intently, intently.installation
+        self.settings = self.home.settings
+        self.api_key = api_key(self.home.folder).encode()
+        self.signatures = Signatures(secret(self.home.database, "signing"))
+        self.browser_limit = RateLimit(self.settings.browser_requests_per_minute)
+
+
+def site_of(connection: AnyConnection) -> Site:
+    return cast(Site, connection.app.state["site"])

@@ -1,0 +1,47 @@
+"""Events from browsers. A token speaks for one search and its searcher, and for nothing else."""
+
+from typing import Any
+
+import msgspec
+from litestar import post
+from litestar.exceptions import PermissionDeniedException
+
+from intently.errors import InputError
+from intently.records.replies import Receipt
+from intently.web.guards import within_browser_limit
+from intently.web.site import AnyRequest, site_of
+
+REPORTABLE = ("click", "dwell", "shown")
+MOST_EVENTS, MOST_BYTES = 20, 64_000
+
+
+class Report(msgspec.Struct):
+    token: str
+    events: list[dict[str, Any]]
+
+
+@post(
+    "/track",
+    status_code=200,
+    sync_to_thread=True,
+    guards=[within_browser_limit],
+    request_max_body_size=MOST_BYTES,
+    include_in_schema=False,
+)
+def track(request: AnyRequest, body: bytes) -> Receipt:
+    site = site_of(request)
+    try:
+        report = msgspec.json.decode(body, type=Report)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise InputError(str(error)) from None
+    ticket = site.signatures.ticket(report.token)
+    if ticket is None:
+        raise PermissionDeniedException("`token` is not valid, or has expired")
+    if len(report.events) > MOST_EVENTS or any(
+        e.get("type") not in REPORTABLE for e in report.events
+    ):
+        raise InputError(f"`events` takes at most {MOST_EVENTS} of: {', '.join(REPORTABLE)}")
+    vouched = msgspec.structs.asdict(ticket) | {"untrusted": True, "time": None}
+    return site.intently.record(
+        event | vouched | {"id": f"{ticket.search}-b{event.get('id')}"} for event in report.events
+    )
