@@ -42,25 +42,26 @@ def find_goals(
     place = np.full(count + 1, -1)
     place[chosen] = np.arange(len(chosen))
     placed = place[groups]
-    names = name_groups(
-        result_set, np.pad(placed, (len(result_set) - len(ids), 0), constant_values=-1), len(chosen)
-    )
+    names = name_groups(result_set, placed, len(chosen))
+    members: list[list[str]] = [[] for _ in range(len(chosen) + 1)]
+    for result, n in zip(ids, placed.tolist(), strict=True):
+        members[n].append(result)
     named = [(n, name) for n, name in enumerate(names) if name]
     total = sum(weights[n] for n, _ in named)
     goals = [
         Goal(
             label=name.label,
             keywords=name.keywords,
-            share=round(float(weights[n] / total), 4),
+            share=round(weights[n] / total, 4),
             query=name.refined_query,
-            results=[ids[row] for row in np.flatnonzero(placed == n).tolist()],
+            results=members[n],
         )
         for n, name in named
     ]
     return goals if len(goals) > 1 else []
 
 
-def _choose(groups: Ints, demand: Floats) -> tuple[Ints, Floats]:
+def _choose(groups: Ints, demand: Floats) -> tuple[Ints, list[float]]:
     """The groups worth showing, most wanted first, and how much each is wanted."""
     rows = np.flatnonzero(groups >= 0)
     prominence = 1 / np.sqrt(rows + 5)
@@ -71,4 +72,4 @@ def _choose(groups: Ints, demand: Floats) -> tuple[Ints, Floats]:
     wanted_alone = (sizes == 1) & (demand > LONE_RESULT_DEMAND * (demand.sum() + TEXT_VOTES))
     eligible = np.flatnonzero((sizes > 1) | wanted_alone)
     chosen = eligible[np.argsort(-weights[eligible], kind="stable")[:MAX_GOALS]]
-    return chosen, weights[chosen]
+    return chosen, weights[chosen].tolist()

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from intently.text import stopwords
-from intently.text.arrays import Floats, Ints
+from intently.text.arrays import Floats, Ints, changes, runs
 from intently.text.describe import stacked
 from intently.text.phrases import PHRASE
 from intently.text.queries import normalise
@@ -15,10 +15,12 @@ from intently.text.tokens import is_particle, is_unspaced, spell, term_of, token
 
 KEYWORDS = 5
 CANDIDATES = 8
-USES_COMPARED = 6
+USES_COMPARED = 5
+WORDS_ADDED = 2
+TOP_RESULT_BONUS = 6.0  # searchers know a group by its first results
 QUERY_BONUS = 1.25  # "Jaguar Cars" reads better than "Cars"
 LONGEST_LABEL = 48
-_STOP_WORDS = frozenset().union(*stopwords.BY_LANGUAGE)
+_NO_ENDS = frozenset("&").union(*stopwords.BY_LANGUAGE)
 
 
 class Name(Struct, frozen=True):
@@ -38,22 +40,21 @@ class _Phrases:
     """Every use of a phrase, less those that only repeat the query, in cells by phrase and group."""
 
     def __init__(self, results: ResultSet, groups: Ints, count: int) -> None:
-        self._descriptions = results.descriptions
-        phrases, rows = stacked([d.phrases for d in results.descriptions], PHRASE)
+        self._descriptions = results.descriptions[-len(groups) :]  # learned goals come before them
+        phrases, rows = stacked([d.phrases for d in self._descriptions], PHRASE)
         opens, closes = results.in_query(phrases["first"]), results.in_query(phrases["last"])
         order = np.flatnonzero(~(opens & closes))
         rows = rows[order]
         cells = phrases["id"][order].astype(np.int64) * (count + 1) + groups[rows] + 1
-        by_cell = np.argsort(cells * len(results) + rows)
+        by_cell, firsts = runs(cells)
         order, cells, self._rows = order[by_cell], cells[by_cell], rows[by_cell]
         self._uses = phrases.take(order)
-
-        firsts = np.flatnonzero(np.diff(cells, prepend=-1))
         self._bounds = np.append(firsts, len(cells))
         phrase, group = np.divmod(cells[firsts], count + 1)
-        phrase = np.diff(phrase, prepend=-1).astype(bool).cumsum()
-        inside = np.diff(self._bounds)
-        quality = np.add.reduceat(self._uses["quality"], firsts) if len(firsts) else inside
+        phrase = changes(phrase).cumsum()
+        inside = self._bounds[1:] - firsts
+        quality = self._uses["quality"] * (1 + TOP_RESULT_BONUS / (self._rows + 4))
+        quality = np.add.reduceat(quality, firsts)
         # Common in the group and rare outside it. One use proves little.
         fit: Floats = quality * (inside - 0.7) / np.bincount(phrase, inside)[phrase]
         fit *= np.where((opens | closes)[order[firsts]], QUERY_BONUS, 1)
@@ -107,32 +108,32 @@ def name_groups(results: ResultSet, groups: Ints, count: int) -> list[Name | Non
 
 def _completed(uses: list[_Use]) -> list[_Use]:
     """Take in a word that nearly always stands beside the phrase: "York" becomes "New York"."""
-    for side in (-1, -1, 0, 0):
-        beside = [use.tokens[use.start - 1 if side else use.end] for use in uses]
-        words = list(map(word_of, beside))
-        word = max(words, key=words.count)
-        joined = uses[0].tokens[uses[0].start if side else uses[0].end].startswith("-")
-        usual = words.count(word) >= max(0.75 * len(uses), 1 if joined else 2)
-        if usual and _can_end_label(word):
+    for side in (-1, 0):
+        for _ in range(WORDS_ADDED):
+            beside = [use.tokens[use.start - 1 if side else use.end].lower() for use in uses]
+            token = max(beside, key=beside.count)
+            joined = uses[0].tokens[uses[0].start if side else uses[0].end].startswith("-")
+            usual = beside.count(token) >= max(0.75 * len(uses), 1 if joined else 2)
+            if not (usual and _can_end_label(word_of(token))):
+                break
             uses = [
                 _Use(use.tokens, use.start + side, use.end + side + 1, use.weight)
-                for use, its_word in zip(uses, words, strict=True)
-                if its_word == word
+                for use, its_token in zip(uses, beside, strict=True)
+                if its_token == token
             ]
     return uses
 
 
 def _can_end_label(word: str) -> bool:
-    return bool(word) and word not in _STOP_WORDS and not (is_unspaced(word) and is_particle(word))
+    return bool(word) and word not in _NO_ENDS and not (is_unspaced(word) and is_particle(word))
 
 
 def _usual_spelling(uses: list[_Use]) -> list[str]:
-    spellings = [spell(use.tokens[use.start : use.end]) for use in uses]
     weight: defaultdict[str, float] = defaultdict(float)
-    for use, text in zip(uses, spellings, strict=True):
+    for use in uses:
+        text = " ".join(use.tokens[use.start : use.end])
         weight[text] += use.weight / (4 if text.isupper() else 1)
-    best = uses[spellings.index(max(weight, key=weight.__getitem__))]
-    return best.tokens[best.start : best.end]
+    return max(weight, key=weight.__getitem__).split()
 
 
 def _is_usable(label: str, taken: set[str]) -> bool:

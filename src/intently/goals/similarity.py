@@ -1,11 +1,12 @@
 """How alike two results are, and the groups that follow from it."""
 
-import numpy as np
-from msgspec import Struct
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
+from functools import lru_cache
 
-from intently.text.arrays import Floats, Ints, membership
+import numpy as np
+from fastcluster import linkage
+from msgspec import Struct
+
+from intently.text.arrays import Flags, Floats, Ints, membership
 from intently.text.result_set import ResultSet
 
 ANCHORS = 200  # only these are compared pairwise, so the cost of a longer list grows linearly
@@ -50,12 +51,18 @@ def compare(results: ResultSet) -> Similarity:
     return Similarity(direct, trust)
 
 
+@lru_cache(maxsize=ANCHORS)
+def _upper_half(size: int) -> Flags:
+    return ~np.tri(size, dtype=bool)
+
+
 def link(smoothed: Floats, cut: float) -> Ints:
     """Average linkage among the anchors; the others join the group that they are close to."""
     anchors = smoothed.shape[1]
     group = list(range(2 * anchors - 1))
     if anchors > 1:
-        merges = linkage(1.0 - squareform(smoothed[:anchors], checks=False).clip(max=1), "average")
+        distances = np.subtract(1, smoothed[:anchors][_upper_half(anchors)], dtype=float)
+        merges = linkage(distances, "average", preserve_input=False)
         made = merges[merges[:, 2] < 1 - cut, :2].astype(int).tolist()
         for n in reversed(range(len(made))):
             group[made[n][0]] = group[made[n][1]] = group[anchors + n]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from intently.errors import InputError
 from intently.settings import load_settings
+from intently.store.appending import Appender
 from intently.store.catalogue import Catalogue
 from intently.store.database import Database
 
@@ -33,12 +34,17 @@ class Installation:
         self.settings = load_settings(folder, overrides)
         self.database = Database(folder / DATABASE_FILE)
         self.catalogue = Catalogue()
+        self.log = Appender()
 
     @cached_property
     def engine(self) -> "EmbeddedEngine":
         from intently.sources.embedded import EmbeddedEngine
 
         return EmbeddedEngine(self.folder / "index")
+
+    @property
+    def is_ranking(self) -> bool:
+        return "ranker" in vars(self)
 
     @cached_property
     def ranker(self) -> "Ranker":

@@ -23,6 +23,9 @@ class People:
     def __init__(self) -> None:
         self._held: BoundedCache[str, _Standing] = BoundedCache(CACHED_PEOPLE)
 
+    def __contains__(self, person: str | None) -> bool:
+        return person in self._held
+
     @contextmanager
     def profile(self, tx: Transaction, person: str | None) -> Iterator[Profile]:
         """With every acknowledged event in it, whichever process took the event."""
@@ -41,7 +44,7 @@ def _catch_up(tx: Transaction, person: str, standing: _Standing) -> None:
         return
     search_ids = [search_id for _, search_id in touched]
     followed = reading.numbered_interactions(tx, search_ids)
-    for seq, search in reading.numbered_searches(tx, search_ids):
+    for seq, search in reading.numbered_searches(tx, search_ids, with_results=followed):
         own = [(n, e) for n, e in followed[search.id] if owner_of(e, search.person) == person]
         folded = [e for n, e in own if n <= standing.seen]
         if folded or (seq <= standing.seen and search.person == person):

@@ -1,5 +1,7 @@
 """The search path: order a list, group it, and record what was answered."""
 
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from secrets import token_hex
 
 from msgspec import structs
@@ -7,12 +9,11 @@ from msgspec import structs
 from intently.errors import InputError
 from intently.goals.grouping import find_goals
 from intently.ranking.order import order_results
-from intently.records.events import Result, Search, person_key
-from intently.records.replies import Found, RankReply, RankRequest, SearchReply
+from intently.records.events import BaseEvent, Interaction, Result, Search, person_key
+from intently.records.replies import Found, Goal, RankReply, RankRequest, SearchReply
 from intently.service.installation import Installation, now_ms
 from intently.service.knowledge import Knowledge
 from intently.service.people import People
-from intently.store.appending import append
 from intently.text import lexicon
 from intently.text.queries import query_key
 
@@ -22,6 +23,7 @@ class Ranker:
         self._home = installation
         self._knowledge = Knowledge(installation.settings.goal_method)
         self._people = People()
+        self._recorder = ThreadPoolExecutor(1, "intently-record")
 
     def warm_up(self) -> None:
         """Load now what the first search would otherwise wait for."""
@@ -43,13 +45,22 @@ class Ranker:
                 ranked = order_results(ids, generation.usual_rates, known.crowd, repeats)
             results = self._home.catalogue.complete(tx, request.results) if request.group else []
         order = [result.id for result in ranked]
-        goals = find_goals(request.query or "", results, known.goals, settings.goal_method)
+        search = _search_event(request, order, untrusted) if request.record else None
+        goals: list[Goal] = []
+        if request.group:
+            # The disk works while the results are grouped.
+            recorded = self._recorder.submit(self._record, search)
+            goals = find_goals(request.query or "", results, known.goals, settings.goal_method)
+            recorded.result()
+        else:
+            self._record(search)
         if goals and order != ids:
             place = {result: n for n, result in enumerate(order)}
             for goal in goals:
                 goal.results.sort(key=place.__getitem__)
-        search = self._record(request, order, untrusted) if request.record else None
-        return RankReply(search, goals, known.kind, known.click_entropy, ranked)
+        return RankReply(
+            search.id if search else None, goals, known.kind, known.click_entropy, ranked
+        )
 
     def search(self, request: RankRequest, *, untrusted: bool = False) -> SearchReply:
         """Ask the engine for `request.query`, then rank what it finds."""
@@ -62,19 +73,32 @@ class Ranker:
         ]
         return SearchReply(reply.search, reply.goals, reply.kind, reply.click_entropy, found, [])
 
-    def _record(self, request: RankRequest, order: list[str], untrusted: bool) -> str:
-        now = now_ms()
-        search = Search(
-            id=f"{now:x}{token_hex(8)}",  # rising, so that the index grows at its end
-            time=request.time,
-            user=request.user,
-            session=request.session,
-            untrusted=untrusted,
-            query=request.query,
-            context=request.context,
-            results=request.results,
-            order=None if order == [result.id for result in request.results] else order,
-        )
-        with self._home.database.writing() as tx:
-            append(tx, [search], now)
-        return search.id
+    def notice(self, events: Iterable[BaseEvent]) -> None:
+        """Fold new events in now for the people in memory, to spare their next search."""
+        people = {
+            e.person for e in events if isinstance(e, Interaction) and e.person in self._people
+        }
+        if people:
+            with self._home.database.reading() as tx:
+                for person in people:
+                    with self._people.profile(tx, person):
+                        pass
+
+    def _record(self, search: Search | None) -> None:
+        if search:
+            with self._home.database.writing() as tx:
+                self._home.log.append_own(tx, search, now_ms())
+
+
+def _search_event(request: RankRequest, order: list[str], untrusted: bool) -> Search:
+    return Search(
+        id=f"{now_ms():x}{token_hex(8)}",  # rising, so that the index grows at its end
+        time=request.time,
+        user=request.user,
+        session=request.session,
+        untrusted=untrusted,
+        query=request.query,
+        context=request.context,
+        results=request.results,
+        order=None if order == [result.id for result in request.results] else order,
+    )

@@ -4,22 +4,26 @@ from collections.abc import Sequence
 
 from intently.errors import InputError
 from intently.logs.native import parse_event
-from intently.records.events import Event, Search, Shown
+from intently.records.events import BaseEvent, Event, Search, Shown
 from intently.records.replies import Receipt, Rejection
 from intently.service.installation import Installation, now_ms
-from intently.store.appending import Outcome, append
+from intently.store.appending import Outcome
 
 
 def store_events(home: Installation, sources: Sequence[object]) -> list[Event | InputError | None]:
     """For each source: the event if it is new, None if it was there already, or why it is refused."""
     parsed = [_parse(source, home.settings.max_results) for source in sources]
     with home.database.writing() as tx:
-        outcomes = iter(append(tx, [e for e in parsed if not isinstance(e, InputError)], now_ms()))
+        outcomes = iter(
+            home.log.append(tx, [e for e in parsed if not isinstance(e, InputError)], now_ms())
+        )
     return [e if isinstance(e, InputError) else _verdict(e, next(outcomes)) for e in parsed]
 
 
 def record(home: Installation, sources: Sequence[object]) -> Receipt:
     verdicts = store_events(home, sources)
+    if home.is_ranking:
+        home.ranker.notice(v for v in verdicts if isinstance(v, BaseEvent))
     rejected = [Rejection(n, str(v)) for n, v in enumerate(verdicts) if isinstance(v, InputError)]
     duplicates = verdicts.count(None)
     return Receipt(len(verdicts) - duplicates - len(rejected), duplicates, rejected)

@@ -6,24 +6,20 @@ from enum import Enum
 from sqlalchemy import delete, select
 
 from intently.records.events import AnyInteraction, Document, Event, Search, owner_of
-from intently.store.packing import pack, pack_search, unpack_interaction
-from intently.store.schema import documents, events, texts
-from intently.store.transaction import AMONG, Row, Transaction
+from intently.store.packing import ids_or_texts, pack, pack_search, unpack_interaction
+from intently.store.schema import documents, events
+from intently.store.texts import TextNumbers
+from intently.store.transaction import AMONG, Transaction
 from intently.text.queries import query_key
 
+_e, _d = events.c, documents.c
 _COLUMNS = ("id", "type", "time", "person", "session", "search", "query_key", "context", "body")
-_EVENTS = select(events.c.id, events.c.time, events.c.body).where(events.c.id.in_(AMONG))
-_OWNERS = select(events.c.id, events.c.person).where(
-    events.c.id.in_(AMONG), events.c.type == "search"
-)
-_TAKE_WAITING = (
-    delete(events).where(events.c.search.in_(AMONG)).returning(events.c.time, events.c.body)
-)
-_VERSIONS = select(documents.c.id, documents.c.time, documents.c.body).where(
-    documents.c.id.in_(AMONG)
-)
+_EVENTS = select(_e.id, _e.time, _e.body).where(_e.id.in_(AMONG))
+_OWNERS = select(_e.id, _e.person).where(_e.id.in_(AMONG), _e.type == "search")
+_TAKE_WAITING = delete(events).where(_e.search.in_(AMONG)).returning(_e.time, _e.body)
+_VERSIONS = select(_d.id, _d.time, _d.body).where(_d.id.in_(AMONG))
 
-_Packed = tuple[AnyInteraction, int, bytes]  # an event, its time and its body
+_Act = Search | AnyInteraction
 
 
 class Outcome(Enum):
@@ -32,50 +28,85 @@ class Outcome(Enum):
     CONFLICT = "conflict"
 
 
-def append(tx: Transaction, batch: Sequence[Event], now: int) -> list[Outcome]:
-    """An event without a time takes `now`, and counts as sent again whatever time it got before."""
-    outcomes = iter(_append_acts(tx, [e for e in batch if not isinstance(e, Document)], now))
-    versions = iter(_append_documents(tx, [e for e in batch if isinstance(e, Document)], now))
-    return [next(versions if isinstance(event, Document) else outcomes) for event in batch]
+class Appender:
+    def __init__(self) -> None:
+        self._texts = TextNumbers()
+
+    def append(self, tx: Transaction, batch: Sequence[Event], now: int) -> list[Outcome]:
+        """An event without a time takes `now`, and is a duplicate whatever time it got before."""
+        acts = iter(self._append_acts(tx, [e for e in batch if not isinstance(e, Document)], now))
+        versions = iter(_append_documents(tx, [e for e in batch if isinstance(e, Document)], now))
+        return [next(versions if isinstance(event, Document) else acts) for event in batch]
+
+    def append_own(self, tx: Transaction, search: Search, now: int) -> None:
+        """For a search whose id was just made: it can be no duplicate, and nothing waits for it."""
+        [body] = self._pack(tx, [search], add=True)
+        _insert_searches(tx, [(search, _time(search, now), body)])
+
+    def _append_acts(self, tx: Transaction, acts: Sequence[_Act], now: int) -> list[Outcome]:
+        stored = {row[0]: row[1:] for row in tx.rows_among(_EVENTS, [act.id for act in acts])}
+        firsts: dict[str, int] = {}
+        new = [
+            a for n, a in enumerate(acts) if a.id not in stored and firsts.setdefault(a.id, n) == n
+        ]
+        bodies = self._pack(tx, new, add=True)
+        rows = [(act, _time(act, now), body) for act, body in zip(new, bodies, strict=True)]
+        searches = [(a, time, body) for a, time, body in rows if isinstance(a, Search)]
+        _insert_searches(tx, searches)
+        # Interactions that came before their search go in again behind it, now with their owner.
+        waiting = tx.rows_among(_TAKE_WAITING, [search.id for search, _, _ in searches])
+        _insert_interactions(
+            tx,
+            [(unpack_interaction(time, body), time, body) for time, body in waiting]
+            + [(a, time, body) for a, time, body in rows if not isinstance(a, Search)],
+        )
+        outcomes = [Outcome.ACCEPTED] * len(acts)
+        if len(new) < len(acts):
+            stored |= {act.id: (time, body) for act, time, body in rows}
+            again = [n for n, act in enumerate(acts) if firsts.get(act.id) != n]
+            for n, body in zip(
+                again, self._pack(tx, [acts[n] for n in again], add=False), strict=True
+            ):
+                time, before = stored[acts[n].id]
+                same = before == body and acts[n].time in (None, time)
+                outcomes[n] = Outcome.DUPLICATE if same else Outcome.CONFLICT
+        return outcomes
+
+    def _pack(self, tx: Transaction, acts: Sequence[_Act], *, add: bool) -> list[bytes]:
+        lists = [ids_or_texts(act) for act in acts if isinstance(act, Search)]
+        bodies = (entry for entries in lists for entry in entries if isinstance(entry, bytes))
+        numbers, entries = self._texts.find(tx, bodies, add=add), iter(lists)
+        return [
+            pack_search(act, next(entries), numbers) if isinstance(act, Search) else pack(act)
+            for act in acts
+        ]
 
 
-def _append_acts(
-    tx: Transaction, acts: Sequence[Search | AnyInteraction], now: int
-) -> list[Outcome]:
-    stored = {row[0]: row[1:] for row in tx.rows_among(_EVENTS, [act.id for act in acts])}
-    outcomes, searches, interactions = [], list[Row](), list[_Packed]()
-    needed: dict[bytes, bytes] = {}
-    for act in acts:
-        body, its_texts = pack_search(act) if isinstance(act, Search) else (pack(act), [])
-        if before := stored.get(act.id):
-            same = before[1] == body and act.time in (None, before[0])
-            outcomes.append(Outcome.DUPLICATE if same else Outcome.CONFLICT)
-            continue
-        time = now if act.time is None else act.time
-        stored[act.id] = (time, body)
-        outcomes.append(Outcome.ACCEPTED)
-        if isinstance(act, Search):
-            needed.update(its_texts)
-            about = (act.person, act.session, None, query_key(act.query, act.context), act.context)
-            searches.append((act.id, act.type, time, *about, body))
-        else:
-            interactions.append((act, time, body))
-    tx.insert(texts, ("digest", "body"), list(needed.items()), if_absent=True)
-    tx.insert(events, _COLUMNS, searches)
-    _insert_interactions(tx, _take_waiting(tx, [row[0] for row in searches]) + interactions)
-    return outcomes
+def _time(event: Event, now: int) -> int:
+    return now if event.time is None else event.time
 
 
-def _take_waiting(tx: Transaction, search_ids: list[str]) -> list[_Packed]:
-    """Interactions that came before their search go in again behind it, now with their owner."""
-    rows = tx.rows_among(_TAKE_WAITING, search_ids)
-    return [(unpack_interaction(time, body), time, body) for time, body in rows]
+def _insert_searches(tx: Transaction, batch: list[tuple[Search, int, bytes]]) -> None:
+    rows = [
+        (
+            s.id,
+            s.type,
+            time,
+            s.person,
+            s.session,
+            None,
+            query_key(s.query, s.context),
+            s.context,
+            body,
+        )
+        for s, time, body in batch
+    ]
+    tx.insert(events, _COLUMNS, rows)
 
 
-def _insert_interactions(tx: Transaction, batch: list[_Packed]) -> None:
-    owners: dict[str, str | None] = dict(
-        tx.rows_among(_OWNERS, [e.search for e, _, _ in batch if e.user is None])
-    )
+def _insert_interactions(tx: Transaction, batch: list[tuple[AnyInteraction, int, bytes]]) -> None:
+    userless = [event.search for event, _, _ in batch if event.user is None]
+    owners: dict[str, str | None] = dict(tx.rows_among(_OWNERS, userless))
     rows = [
         (
             e.id,
@@ -99,11 +130,10 @@ def _append_documents(tx: Transaction, batch: Sequence[Document], now: int) -> l
         known |= {(time, body), (None, body)}
     outcomes, rows = [], []
     for document in batch:
-        body = pack(document)
+        body, time = pack(document), _time(document, now)
         if (document.time, body) in known:
             outcomes.append(Outcome.DUPLICATE)
             continue
-        time = now if document.time is None else document.time
         known |= {(time, body), (None, body)}
         outcomes.append(Outcome.ACCEPTED)
         rows.append((document.id, time, body))

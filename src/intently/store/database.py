@@ -49,8 +49,11 @@ class Database:
     def _transaction(self, begin: str) -> Iterator[Transaction]:
         try:
             with closing(self._engine.raw_connection()) as connection:
-                yield Transaction(connection, self._engine.dialect, begin)
+                tx = Transaction(connection, self._engine.dialect, begin)
+                yield tx
                 connection.commit()
+                for action in tx.after_commit:
+                    action()
         except sqlite3.DatabaseError as error:
             raise UnavailableError(f"{self._path.name}: {error}") from error
 

@@ -1,19 +1,16 @@
-"""An event's stored form: MessagePack without its time, and with each result's text by digest."""
+"""An event's stored form: MessagePack without its time, and with each result's text by number."""
 
-from collections.abc import Sequence
-from hashlib import blake2b
+from collections.abc import Container, Mapping, Sequence
 
 import msgspec
 from msgspec import Struct, structs
-from sqlalchemy import select
 
 from intently.records.events import AnyInteraction, Document, Result, Search
-from intently.store.schema import texts
-from intently.store.transaction import AMONG, Transaction
+from intently.store.texts import results_numbered
+from intently.store.transaction import Transaction
 
 # Equal content gives equal bytes, which is how a resent event is recognised.
 encode = msgspec.msgpack.Encoder(order="deterministic").encode
-_TEXTS = select(texts.c.digest, texts.c.body).where(texts.c.digest.in_(AMONG))
 
 
 class _PackedSearch(Struct, array_like=True, gc=False):
@@ -23,13 +20,11 @@ class _PackedSearch(Struct, array_like=True, gc=False):
     untrusted: bool
     query: str | None
     context: str | None
-    ids: list[str]  # empty where the result has text, which holds its id
-    digests: list[bytes]  # of the results with text, in order
+    results: list[str | int]  # an id where that is all there is, or the number of a text
     order: list[int] | None
 
 
 _decode_search = msgspec.msgpack.Decoder(_PackedSearch).decode
-_decode_result = msgspec.msgpack.Decoder(Result).decode
 _decode_interaction = msgspec.msgpack.Decoder(AnyInteraction).decode
 _decode_document = msgspec.msgpack.Decoder(Document).decode
 
@@ -38,22 +33,22 @@ def pack(event: AnyInteraction | Document) -> bytes:
     return encode(structs.replace(event, time=None))
 
 
-def pack_search(search: Search) -> tuple[bytes, list[tuple[bytes, bytes]]]:
-    """The body, and the rows of `texts` that it needs."""
-    results = search.results
-    ids = ["" if r.title or r.snippet or r.url or r.fields is not None else r.id for r in results]
-    bodies = (
-        [encode(r) for r, bare in zip(results, ids, strict=True) if not bare] if "" in ids else []
-    )
-    digests = [blake2b(body, digest_size=16).digest() for body in bodies]
+def ids_or_texts(search: Search) -> list[str | bytes]:
+    return [
+        encode(r) if r.title or r.snippet or r.url or r.fields is not None else r.id
+        for r in search.results
+    ]
+
+
+def pack_search(search: Search, entries: list[str | bytes], numbers: Mapping[bytes, int]) -> bytes:
+    """`entries` come from `ids_or_texts`."""
     order = None
     if search.order is not None:
-        place = {result.id: n for n, result in enumerate(results)}
+        place = {result.id: n for n, result in enumerate(search.results)}
         order = list(map(place.__getitem__, search.order))
+    results: list[str | int] = [numbers[e] if isinstance(e, bytes) else e for e in entries]
     about = (search.id, search.user, search.session, search.untrusted, search.query, search.context)
-    return encode(_PackedSearch(*about, ids, digests, order)), list(
-        zip(digests, bodies, strict=True)
-    )
+    return encode(_PackedSearch(*about, results, order))
 
 
 def unpack_interaction(time: int, body: bytes) -> AnyInteraction:
@@ -66,20 +61,21 @@ def unpack_document(time: int, body: bytes) -> Document:
     return structs.replace(_decode_document(body), time=time)
 
 
-class _BareResults(dict[str, Result]):
-    def __missing__(self, result_id: str) -> Result:
-        return self.setdefault(result_id, Result(result_id))
-
-
-def unpack_searches(tx: Transaction, rows: Sequence[tuple[int, bytes]]) -> list[Search]:
-    """`rows` are times and bodies. A result that several searches hold is built once."""
+def unpack_searches(
+    tx: Transaction, rows: Sequence[tuple[int, bytes]], with_results: Container[str] | None = None
+) -> list[Search]:
+    """`rows` are times and bodies. Searches outside `with_results` are spared their lists."""
     packed = [_decode_search(body) for _, body in rows]
-    wanted = (digest for search in packed for digest in search.digests)
-    stored = {digest: _decode_result(body) for digest, body in tx.rows_among(_TEXTS, wanted)}
-    bare, searches = _BareResults(), []
+    entries: set[str | int] = set()
+    for search in packed:
+        if with_results is not None and search.id not in with_results:
+            search.results, search.order = [], None
+        entries.update(search.results)
+    numbered = results_numbered(tx, [entry for entry in entries if isinstance(entry, int)])
+    built = {e: numbered[e] if isinstance(e, int) else Result(e) for e in entries}
+    searches = []
     for (time, _), search in zip(rows, packed, strict=True):
-        with_text = map(stored.__getitem__, search.digests)
-        results = [bare[result_id] if result_id else next(with_text) for result_id in search.ids]
+        results = list(map(built.__getitem__, search.results))
         searches.append(
             Search(
                 id=search.id,

@@ -1,7 +1,7 @@
 """Reading the log: as episodes, or whole."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from sqlalchemy import bindparam, func, select
 
@@ -32,10 +32,12 @@ _ALL_EVENTS = select(_e.time, _e.body, _e.type).order_by(_e.time, _e.type != "se
 _ALL_DOCUMENTS = select(_d.time, _d.body).order_by(_d.time, _d.id, _d.body)
 
 
-def numbered_searches(tx: Transaction, ids: Iterable[str]) -> list[tuple[int, Search]]:
+def numbered_searches(
+    tx: Transaction, ids: Iterable[str], with_results: Container[str] | None = None
+) -> list[tuple[int, Search]]:
     """Those that exist, each with its place in the log."""
     rows = tx.rows_among(_SEARCHES, ids)
-    searches = unpack_searches(tx, [(time, body) for _, time, body in rows])
+    searches = unpack_searches(tx, [(time, body) for _, time, body in rows], with_results)
     return [(row[0], search) for row, search in zip(rows, searches, strict=True)]
 
 

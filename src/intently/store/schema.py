@@ -39,12 +39,15 @@ events = Table(
     sqlite_autoincrement=True,  # readers remember how far they got, so a number is never reused
 )
 
-# Results with text, by the digest of their content.
+# Results with text, each stored once.
 texts = Table(
     "texts",
     metadata,
-    Column("digest", LargeBinary, primary_key=True),
+    Column("number", _Sequence, primary_key=True),
+    Column("digest", LargeBinary, nullable=False),
     Column("body", LargeBinary, nullable=False),
+    Index("texts_digest", "digest", unique=True),
+    sqlite_autoincrement=True,
 )
 
 # Every version of every document.

@@ -5,6 +5,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any, cast
 
 from sqlalchemy import (
@@ -23,6 +24,7 @@ Row = tuple[Any, ...]
 AMONG: BindParameter[Any] = bindparam("among", expanding=True)
 LONGEST_LIST = 512
 PAGE_ROWS = 1000
+ROWS_AN_INSERT = 64
 
 
 @cache
@@ -46,12 +48,23 @@ def _compile(
 
 
 @cache
-def _compile_insert(table: Table, dialect: Dialect, names: tuple[str, ...], if_absent: bool) -> str:
-    insert = sqlite.insert(table).inline()
-    statement = insert.on_conflict_do_nothing() if if_absent else insert
-    compiled = statement.compile(dialect=dialect, column_keys=list(names))
-    assert tuple(compiled.positiontup or ()) == names, "name the columns in the table's order"
-    return compiled.string
+def _compile_insert(
+    table: Table,
+    dialect: Dialect,
+    names: tuple[str, ...],
+    count: int,
+    if_absent: bool,
+    returning: tuple[str, ...],
+) -> str:
+    insert: Any = sqlite.insert(table).values([dict.fromkeys(names, 0)] * count)
+    if if_absent:
+        insert = insert.on_conflict_do_nothing()
+    if returning:
+        insert = insert.returning(*table.c[returning])
+    compiled = insert.compile(dialect=dialect)
+    first = tuple(name.removesuffix("_m0") for name in compiled.positiontup or ())[: len(names)]
+    assert first == names, "name the columns in the table's order"
+    return str(compiled.string)
 
 
 class Transaction:
@@ -61,6 +74,7 @@ class Transaction:
         self._connection, self._dialect = connection, dialect
         self._cursor = connection.cursor()
         self._cursor.execute(begin)
+        self.after_commit: list[Callable[[], None]] = []
 
     def run(self, statement: ClauseElement, among: Sequence[Any] = (), **parameters: Any) -> int:
         sql, arrange = _compile(statement, self._dialect, tuple(parameters), len(among))
@@ -98,7 +112,20 @@ class Transaction:
         return rows
 
     def insert(
-        self, table: Table, names: tuple[str, ...], rows: Sequence[Row], *, if_absent: bool = False
-    ) -> None:
-        if rows:
-            self._cursor.executemany(_compile_insert(table, self._dialect, names, if_absent), rows)
+        self,
+        table: Table,
+        names: tuple[str, ...],
+        rows: Sequence[Row],
+        *,
+        if_absent: bool = False,
+        returning: tuple[str, ...] = (),
+    ) -> list[Row]:
+        """Many rows to a statement, in powers of two so that few lengths are ever compiled."""
+        done, returned = 0, list[Row]()
+        while done < len(rows):
+            count = min(1 << (len(rows) - done).bit_length() - 1, ROWS_AN_INSERT)
+            sql = _compile_insert(table, self._dialect, names, count, if_absent, returning)
+            self._cursor.execute(sql, list(chain.from_iterable(rows[done : done + count])))
+            returned += cast(list[Row], self._cursor.fetchall()) if returning else []
+            done += count
+        return returned

@@ -10,6 +10,8 @@ Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 Table = NDArray[np.void]
 
+_INDEX_BITS = 21
+
 
 def unit(rows: Floats) -> Floats:
     """Rows scaled to length 1; zero rows stay zero."""
@@ -22,6 +24,24 @@ def softmax(rows: Floats) -> Floats:
     raised = np.exp(rows - rows.max(axis=-1, keepdims=True))
     shares: Floats = raised / raised.sum(axis=-1, keepdims=True)
     return shares
+
+
+def runs(keys: Ints) -> tuple[Ints, Ints]:
+    """The stable order of keys below 2**42, and where each run of equal keys starts in it.
+
+    Sorting each key with its index in the low bits is several times quicker than `np.unique`.
+    """
+    assert len(keys) <= 1 << _INDEX_BITS
+    packed = keys.astype(np.int64) << _INDEX_BITS | np.arange(len(keys))
+    packed.sort()
+    return packed & (1 << _INDEX_BITS) - 1, np.flatnonzero(changes(packed >> _INDEX_BITS))
+
+
+def changes(values: Ints) -> Flags:
+    """True where a value differs from the one before, and for the first."""
+    changed = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=changed[1:])
+    return changed
 
 
 def totals(groups: Ints, weights: ArrayLike, count: int = 0) -> Floats:

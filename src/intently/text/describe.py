@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, starmap
 
 import numpy as np
 from msgspec import Struct
@@ -10,15 +10,16 @@ from msgspec import Struct
 from intently.bounded_cache import BoundedCache
 from intently.records.events import Result
 from intently.text import lexicon, stopwords
-from intently.text.arrays import Floats, Ints, Table, unit
+from intently.text.arrays import Floats, Ints, Table, runs, unit
 from intently.text.markup import without_markup
 from intently.text.phrases import find_phrases
-from intently.text.tokens import tokenize
+from intently.text.tokens import spaced
 from intently.text.word_vectors import weighted_sums
 
 TITLE, SNIPPET, ADDRESS = range(3)
 PART_WEIGHTS = np.array([2, 1, 1], np.float32)
 TITLE_CHARACTERS, SNIPPET_CHARACTERS, ADDRESS_CHARACTERS = 200, 600, 200
+TEXTS_AT_ONCE = 256
 
 TERM = np.dtype([("id", "<u4"), ("count", "<f4"), ("at", "<u2"), ("in_text", "<u2")])
 _ADDRESS_WORD = re.compile("[a-zA-Z]{3,}")
@@ -30,17 +31,17 @@ Text = tuple[str, str, str]
 class Description(Struct, frozen=True, gc=False):
     """Arrays are held as bytes, because joining bytes is the quickest way to stack them."""
 
-    spelling: str  # the tokens, a line each; `at` counts in these
+    spelling: str  # the tokens of the title and snippet; `at` counts in these
     terms: bytes
     phrases: bytes
     vector: bytes
     coverage: float  # the share of its words that the word vectors know
 
     def tokens(self) -> list[str]:
-        return self.spelling.split("\n")
+        return self.spelling.split()
 
     def token(self, at: int) -> str:
-        return self.spelling.split("\n", at + 1)[at]
+        return self.spelling.split(None, at + 1)[at]
 
 
 _DESCRIBED: BoundedCache[Text, Description] = BoundedCache(10_000)
@@ -59,46 +60,42 @@ def describe_texts(texts: Sequence[Text]) -> list[Description]:
     """Each text is a title, a snippet and an address."""
     held = list(map(_DESCRIBED.get, texts))
     new = list({text: None for text, found in zip(texts, held, strict=True) if found is None})
-    made = dict(zip(new, _analyse(new), strict=True)) if new else {}
+    made: dict[Text, Description] = {}
+    for start in range(0, len(new), TEXTS_AT_ONCE):
+        batch = new[start : start + TEXTS_AT_ONCE]
+        made.update(zip(batch, _analyse(batch), strict=True))
     _DESCRIBED.keep_all(made)
     return [found or made[text] for text, found in zip(texts, held, strict=True)]
 
 
-def _parts(title: str, snippet: str, address: str) -> tuple[list[str], list[str], list[str]]:
+def _parts(title: str, snippet: str, address: str) -> tuple[str, str, str]:
     """Each part ends in a full stop, so that no phrase runs from one into the next."""
-    return (
-        tokenize(without_markup(title) + " ."),
-        tokenize(without_markup(snippet) + " ."),
-        [*_ADDRESS_WORD.findall(address.partition("?")[0]), "."],
-    )
+    path = address.partition("?")[0].split("/", 3)[-1]
+    words = " ".join(_ADDRESS_WORD.findall(path if title or snippet else address))
+    return without_markup(title) + ".", without_markup(snippet) + ".", words + "."
 
 
 def _analyse(texts: Sequence[Text]) -> list[Description]:
-    parts = [_parts(*text) for text in texts]
-    sizes = np.array([len(part) for three in parts for part in three])
-    entries = lexicon.look_up(list(chain.from_iterable(chain.from_iterable(parts))))
-    text_of, part_of = np.divmod(np.repeat(np.arange(len(sizes)), sizes), 3)
+    parts = spaced(list(chain.from_iterable(starmap(_parts, texts))))
+    entries, part_of = lexicon.look_up(parts)
+    text_of, part_of = np.divmod(part_of, 3)
     starts = np.searchsorted(text_of, np.arange(len(texts)))
     position = np.arange(len(entries)) - starts[text_of]
 
-    votes = np.add.reduceat(
-        entries["stop_in"][:, None] & _LANGUAGE_BITS > 0, starts, dtype=np.int32
-    )
-    language = votes.argmax(axis=1)
+    language = _languages(entries["stop_in"], text_of, len(texts))
     is_stop = entries["stop_in"] & _LANGUAGE_BITS[language[text_of]] > 0
     is_subject = (entries["role"] == lexicon.SUBJECT) & ~is_stop
 
     subjects = np.flatnonzero(is_subject)
-    _, first, inverse = np.unique(
-        text_of[subjects] << 32 | entries["term"][subjects], return_index=True, return_inverse=True
-    )
-    first = subjects[first]
+    order, heads = runs(text_of[subjects] << 32 | entries["term"][subjects])
+    subjects = subjects[order]
+    first = subjects[heads]
     terms = np.empty(len(first), TERM)
     terms["id"], terms["at"] = entries["term"][first], position[first]
-    terms["count"] = np.bincount(inverse, PART_WEIGHTS[part_of[subjects]])
+    terms["count"] = np.add.reduceat(PART_WEIGHTS[part_of[subjects]], heads)
     terms["in_text"] = part_of[first] != ADDRESS
     bounds = np.searchsorted(text_of[first], np.arange(len(texts) + 1))
-    vectors = unit(weighted_sums(entries["pieces"][first], np.sqrt(terms["count"]), bounds))
+    vectors = unit(weighted_sums(entries.take(first)["pieces"], np.sqrt(terms["count"]), bounds))
 
     written = is_subject & (part_of != ADDRESS)
     known = np.add.reduceat(written * entries["known"], starts, dtype=np.int32)
@@ -107,9 +104,10 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     phrases, at = find_phrases(entries, written, part_of == TITLE, text_of)
     phrases["at"] = position[at]
     return [
-        Description("\n".join(chain(*three)), own_terms, own_phrases, vector.tobytes(), covered)
-        for three, own_terms, own_phrases, vector, covered in zip(
-            parts,
+        Description(title + snippet, own_terms, own_phrases, vector.tobytes(), covered)
+        for title, snippet, own_terms, own_phrases, vector, covered in zip(
+            parts[TITLE::3],
+            parts[SNIPPET::3],
             _cut(terms, bounds),
             _cut(phrases, np.searchsorted(text_of[at], np.arange(len(texts) + 1))),
             vectors,
@@ -117,6 +115,15 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
             strict=True,
         )
     ]
+
+
+def _languages(stop_in: Ints, text_of: Ints, count: int) -> Ints:
+    """For each text, the language with the most stop words in it. English, 0, wins a tie."""
+    stops = np.flatnonzero(stop_in)
+    word, language = np.nonzero(stop_in[stops, None] & _LANGUAGE_BITS)
+    cells = text_of[stops[word]] * len(_LANGUAGE_BITS) + language
+    votes = np.bincount(cells, minlength=count * len(_LANGUAGE_BITS))
+    return np.asarray(votes.reshape(count, -1).argmax(axis=1))
 
 
 def _cut(table: Table, bounds: Ints) -> list[bytes]:

@@ -1,21 +1,22 @@
-"""What is known of each token, packed so that a text becomes an array in one step."""
+"""What is known of each token, as a row of an array."""
 
 from collections.abc import Sequence
+from itertools import compress, repeat
+from string import ascii_lowercase, digits
 from zlib import crc32
 
 import numpy as np
 
-from intently.bounded_cache import BoundedCache
 from intently.text import stopwords, word_vectors
-from intently.text.arrays import Table
-from intently.text.tokens import is_particle, is_unspaced, stem, word_of
+from intently.text.arrays import Ints, Table
+from intently.text.token_cache import TokenCache
+from intently.text.tokens import is_particle, is_unspaced, stems, word_of
 
 # What a word can be in a phrase: nothing, a link between two words, or more.
 BREAK, LINK, WEAK, SUBJECT = range(4)
 LETTERS_PER_KNOWN_PIECE = 3
 FIRST_UNCOVERED_LETTER = "\u0250"  # the word vectors are of no use beyond the Latin script
 PLAIN_STRENGTH, TELLING_STRENGTH = 6.0, 15.0
-AMPERSAND = " &"
 VERB_ENDINGS = ("ed", "ly")
 
 ENTRY = np.dtype(
@@ -33,12 +34,11 @@ _STOP_IN = {
     for word in frozenset().union(*stopwords.BY_LANGUAGE)
 }
 _ROLES = (
-    dict.fromkeys(stopwords.WEB, WEAK)
+    dict.fromkeys([*stopwords.WEB, *ascii_lowercase, *digits], WEAK)
     | dict.fromkeys(stopwords.ENGLISH | {""}, BREAK)
     | dict.fromkeys(stopwords.LINKS, LINK)
-    | dict.fromkeys(["s", AMPERSAND], WEAK)  # "Rubik's Cube", "Bausch & Lomb"
+    | dict.fromkeys(["s", "&"], WEAK)  # "Rubik's Cube", "Bausch & Lomb"
 )
-_ENTRIES: BoundedCache[str, bytes] = BoundedCache(200_000)
 
 
 def term_id(term: str) -> int:
@@ -46,49 +46,42 @@ def term_id(term: str) -> int:
     return crc32(term.encode())
 
 
-def look_up(tokens: Sequence[str]) -> Table:
-    held = list(map(_ENTRIES.get, tokens))
-    words = {token: word_of(token) for token, entry in zip(tokens, held, strict=True) if not entry}
-    if AMPERSAND in words:
-        words[AMPERSAND] = AMPERSAND
-    by_word = {word: _ENTRIES.get(word, b"") for word in words.values()}
-    by_word |= _pack([word for word, entry in by_word.items() if not entry])
-    made = {token: by_word[word] for token, word in words.items()}
-    _ENTRIES.keep_all(by_word | made)
-    return np.frombuffer(b"".join(map(made.get, tokens, held)), ENTRY)  # type: ignore[arg-type]
+def _entries(tokens: list[str]) -> Table:
+    words = [token if token.isalnum() or token == "&" else word_of(token) for token in tokens]
+    table = np.zeros(len(words), ENTRY)
+    table["term"] = list(map(term_id, stems(words)))
+    table["stop_in"] = list(map(_STOP_IN.get, words, repeat(0)))
+    table["role"] = list(map(_ROLES.get, words, repeat(SUBJECT)))
+    table["naming"] = 1
+    is_covered = table["role"] == SUBJECT
+    for n in [n for n, word in enumerate(words) if word > FIRST_UNCOVERED_LETTER]:
+        is_covered[n] = False
+        if is_unspaced(words[n]) and is_particle(words[n]):
+            table["role"][n] = LINK
+    rows = np.flatnonzero(is_covered)
+    if covered := [word[:32] for word in compress(words, is_covered.tolist())]:
+        pieces, counts = word_vectors.pieces_of(covered)
+        letters = np.array(list(map(len, covered)))
+        telling = word_vectors.strength(pieces) - PLAIN_STRENGTH
+        unfit = [word.endswith(VERB_ENDINGS) or word < "a" for word in covered]  # or a number
+        table["pieces"][rows] = pieces
+        table["known"][rows] = counts <= np.maximum(1, letters / LETTERS_PER_KNOWN_PIECE)
+        table["naming"][rows] = np.where(unfit, 0.25, 1) * np.clip(
+            telling / (TELLING_STRENGTH - PLAIN_STRENGTH), 0.2, 1
+        )
+    return table
+
+
+_CACHE = TokenCache(ENTRY, _entries)
+
+
+def look_up(lines: Sequence[str]) -> tuple[Table, Ints]:
+    """An entry for each token of texts from `tokens.spaced`, and the text that it is in."""
+    return _CACHE.look_up("\n".join(lines).lower())
 
 
 def preload() -> None:
     """Look up the commonest words ahead of the first search."""
     words = word_vectors.whole_words()
-    look_up([" " + spelling for word in words for spelling in (word, word.title())])
-
-
-def _role(word: str) -> int:
-    if is_unspaced(word):
-        return LINK if is_particle(word) else SUBJECT
-    return _ROLES.get(word, SUBJECT if len(word) > 1 else WEAK)
-
-
-def _pack(words: list[str]) -> dict[str, bytes]:
-    if not words:
-        return {}
-    table = np.zeros(len(words), ENTRY)
-    table["term"] = [term_id(stem(word)) for word in words]
-    table["stop_in"] = [_STOP_IN.get(word, 0) for word in words]
-    table["role"] = roles = list(map(_role, words))
-    table["naming"] = 1
-    rows = [
-        n for n, word in enumerate(words) if roles[n] == SUBJECT and word < FIRST_UNCOVERED_LETTER
-    ]
-    if covered := [words[n][:32] for n in rows]:
-        pieces, counts = word_vectors.pieces_of(covered)
-        letters = np.array(list(map(len, covered)))
-        telling = (word_vectors.strength(pieces) - PLAIN_STRENGTH) / (
-            TELLING_STRENGTH - PLAIN_STRENGTH
-        )
-        unfit = [word.endswith(VERB_ENDINGS) or word[0].isdigit() for word in covered]
-        table["pieces"][rows] = pieces
-        table["known"][rows] = counts <= np.maximum(1, letters / LETTERS_PER_KNOWN_PIECE)
-        table["naming"][rows] = telling.clip(0.2, 1) * np.where(unfit, 0.25, 1)
-    return dict(zip(words, table.view(f"V{ENTRY.itemsize}").tolist(), strict=True))
+    for ending in ("s", ""):
+        look_up([word + ending for word in words])

@@ -3,12 +3,12 @@
 import numpy as np
 
 from intently.text import lexicon
-from intently.text.arrays import Flags, Ints, Table
+from intently.text.arrays import Flags, Ints, Table, runs
 
-LONGEST_PHRASE = 4
+LONGEST_PHRASE = 3  # a label can grow longer when it is completed
 TITLE_BONUS = 0.3
 WHOLE_BONUS = 0.25  # for each end at which the run of subject words ends too
-LENGTH_BONUS = np.array([0, 1.0, 1.6, 1.6, 1.3], np.float32)
+LENGTH_BONUS = np.array([0, 1.0, 1.6, 1.6], np.float32)
 LINK_PENALTY = 0.6
 
 PHRASE = np.dtype(
@@ -40,7 +40,8 @@ def find_phrases(
         closes = is_subject[starts + extra]
         found.append((starts[closes], mixed[closes], starts[closes] + extra))
     starts, mixed, ends = map(np.concatenate, zip(*found, strict=True))
-    _, first = np.unique(text_of[starts] << 32 | mixed, return_index=True)
+    order, heads = runs(text_of[starts] << 32 | mixed)
+    first = order[heads]
     starts, ends = starts[first], ends[first]
 
     links_before = (entries["role"] == lexicon.LINK).cumsum()

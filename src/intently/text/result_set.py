@@ -6,22 +6,24 @@ from functools import lru_cache
 import numpy as np
 
 from intently.text import lexicon
-from intently.text.arrays import Flags, Floats, Ints, unit
+from intently.text.arrays import Flags, Floats, Ints, runs, unit
 from intently.text.describe import TERM, Description, stacked, vectors_of
-from intently.text.tokens import tokenize
-from intently.text.word_vectors import weighted_sums
+from intently.text.tokens import spaced
+from intently.text.word_vectors import DIMENSIONS, vectors_of_words
 
-MAX_QUERY_DIRECTIONS = 8
+MAX_QUERY_WORDS = 12
 
 
 @lru_cache(maxsize=1024)
-def _query_words(query: str) -> tuple[Ints, Floats]:
+def _query_words(query: str) -> tuple[set[int], Floats]:
     """The query's term ids, and an orthonormal basis of its words' vectors."""
-    entries = lexicon.look_up(tokenize(query))
-    pieces = np.unique(entries["pieces"][entries["pieces"].any(axis=1)], axis=0)
-    pieces = pieces[:MAX_QUERY_DIRECTIONS]
-    vectors = weighted_sums(pieces, np.ones(len(pieces), np.float32), np.arange(len(pieces) + 1))
-    return np.unique(entries["term"][entries["role"] >= lexicon.WEAK]), np.linalg.qr(vectors.T)[0]
+    entries, _ = lexicon.look_up(spaced([query]))
+    basis = np.zeros((0, DIMENSIONS), np.float32)
+    for vector in vectors_of_words(entries["pieces"][:MAX_QUERY_WORDS]):
+        rest = vector - (basis @ vector) @ basis
+        if rest @ rest > 0.01:
+            basis = np.vstack([basis, unit(rest)])
+    return set(entries["term"][entries["role"] >= lexicon.WEAK].tolist()), basis
 
 
 class ResultSet:
@@ -33,10 +35,12 @@ class ResultSet:
         self._query_terms, self._query_basis = _query_words(query)
         terms, rows = stacked([description.terms for description in descriptions], TERM)
         kept = np.flatnonzero(~self.in_query(terms["id"]))
+        order, heads = runs(terms["id"][kept])
+        kept = kept[order]
         self.terms, self.rows = terms.take(kept), rows[kept]
-        self.vocabulary, self.columns, self.frequency = np.unique(
-            self.terms["id"], return_inverse=True, return_counts=True
-        )
+        self.vocabulary = self.terms["id"][heads]
+        self.frequency = np.append(heads[1:], len(kept)) - heads
+        self.columns = np.repeat(np.arange(len(heads)), self.frequency)
 
     def __len__(self) -> int:
         return len(self.descriptions)
@@ -50,7 +54,7 @@ class ResultSet:
     def vectors(self) -> Floats:
         """Every result shares the query's direction, which would drown what sets them apart."""
         vectors = vectors_of(self.descriptions)
-        return unit(vectors - vectors @ self._query_basis @ self._query_basis.T)
+        return unit(vectors - np.dot(vectors @ self._query_basis.T, self._query_basis))
 
     def term_matrix(self, weights: Floats, least_frequency: int = 1) -> Floats:
         """Rows of length 1, less the columns of terms that fewer results hold."""
@@ -64,4 +68,4 @@ class ResultSet:
 
     def rarity(self) -> Floats:
         """The inverse document frequency of each entry of `terms`."""
-        return np.log1p(len(self) / self.frequency)[self.columns]
+        return np.asarray(np.log1p(len(self) / self.frequency)[self.columns])

@@ -1,11 +1,12 @@
 """Text to tokens, and tokens to terms.
 
-A token is a word with the one character that joins it to the word before, or a mark of
-punctuation, so a run of tokens spells a real phrase. Scripts without spaces give overlapping
-pairs of characters.
+A token is a word or a full stop, which stands for any punctuation. A word that follows the one
+before without a space starts with its joiner, so a run of tokens can be spelled as it was written.
+Scripts without spaces give overlapping pairs of characters.
 """
 
 import re
+import string
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,17 +18,21 @@ from intently.text import stopwords
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _HIRAGANA, _KATAKANA = "\u3041-\u309f", "\u30a1-\u30fa\u30fc-\u30ff"
 _HAN, _HANGUL, _THAI_LAO = "\u3005\u3400-\u9fff\uf900-\ufaff", "\uac00-\ud7af", "\u0e01-\u0edf"
-UNSPACED = _HIRAGANA + _KATAKANA + _HAN + _HANGUL + _THAI_LAO
+_UNSPACED_SCRIPTS = (_HIRAGANA, _KATAKANA, _HAN, _HANGUL, _THAI_LAO)
+UNSPACED = "".join(_UNSPACED_SCRIPTS)
 
-_OVERLAP = "\x01"  # this pair starts with the last character of the pair before
-_JOINERS = " -'’&"
-_TOKEN = re.compile(rf"[{re.escape(_JOINERS)}{_OVERLAP}]?[\w{_MARKS}{_THAI_LAO}]+| &(?= )|\S")
-_ASCII_TOKEN = re.compile(_TOKEN.pattern.replace(_MARKS + _THAI_LAO, ""), re.ASCII)  # twice as fast
-_UNSPACED_RUN = re.compile(
-    "|".join(f"[{script}]+" for script in (_HIRAGANA, _KATAKANA, _HAN, _HANGUL, _THAI_LAO))
-)
+_OVERLAP = "<"  # this pair starts with the last character of the pair before
+_TOUCH = "+"  # a change of script with no space between
+_JOINERS = "-'&"
+_PREFIXES = _JOINERS + _OVERLAP + _TOUCH
+_STOPS = "".join(set(string.punctuation) - set(_JOINERS + "_"))
+_BLANKS = "".join(chr(code) for code in [*range(32), 127] if code != 10) + "_"
+_PLAIN = bytes.maketrans((_STOPS + _BLANKS).encode(), b"." * len(_STOPS) + b" " * len(_BLANKS))
+_LOOSE_JOINER = re.compile(rb"[-'&](?:(?<![^-'&.\s].)|(?![^-'&.\s]))(?!(?<= &) )")
+_OTHER_PUNCTUATION = re.compile(rf"[^\x00-\x7f\w{_MARKS}{_THAI_LAO}]")
+_UNSPACED_RUN = re.compile("|".join(f"[{script}]+" for script in _UNSPACED_SCRIPTS))
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
-_OVERLAPPED = re.compile(f"{_OVERLAP}.")
+_JOINED = re.compile(rf" (?:{_OVERLAP}.|\{_TOUCH}|(?=[-']|&\S))")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ENGLISH = Stemmer.Stemmer("english", 0)
 _STEMMERS = (
@@ -39,35 +44,53 @@ _STEMMERS = (
 )
 
 
+def spaced(texts: Sequence[str]) -> list[str]:
+    """Each text with spaces between its tokens. A few passes over them all beat a regex on each."""
+    lines = [text.replace("\n", " ") if text.isascii() else _simplified(text) for text in texts]
+    whole = _LOOSE_JOINER.sub(b".", "\n".join(lines).encode().translate(_PLAIN))
+    for joiner in (b"-", b"'", b"&"):
+        whole = whole.replace(joiner, b" " + joiner)
+    lines = whole.replace(b".", b" . ").decode().split("\n")
+    return [_UNSPACED_RUN.sub(_pairs, line) if has_unspaced(line) else line for line in lines]
+
+
+def _simplified(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\n", " ")
+    return _OTHER_PUNCTUATION.sub(".", text)
+
+
+def _pairs(run: re.Match[str]) -> str:
+    characters, line = run[0], run.string
+    after = line[run.end() : run.end() + 1]
+    pairs = [characters[at : at + 2] for at in range(max(len(characters) - 1, 1))]
+    touches = run.start() and line[run.start() - 1] not in " " + _JOINERS
+    return (
+        (f" {_TOUCH}" if touches else "")
+        + f" {_OVERLAP}".join(pairs)
+        + (f" {_TOUCH}" if after.strip() and not is_unspaced(after) else "")
+    )
+
+
 def tokenize(text: str) -> list[str]:
-    text = text.replace("_", " ")
-    if text.isascii():
-        return _ASCII_TOKEN.findall(text)
-    text = unicodedata.normalize("NFKC", text)
-    tokens: list[str] = []
-    end = 0
-    for run in _UNSPACED_RUN.finditer(text):
-        tokens += _TOKEN.findall(text, end, run.start())
-        characters, end = run[0], run.end()
-        tokens.append(" " * text.endswith(" ", 0, run.start()) + characters[:2])
-        tokens += [_OVERLAP + characters[at : at + 2] for at in range(1, len(characters) - 1)]
-    return tokens + _TOKEN.findall(text, end)
+    return spaced([text])[0].split()
 
 
 def spell(tokens: Sequence[str]) -> str:
     """The phrase as it stood in the text."""
-    phrase = "".join(tokens).lstrip(_JOINERS + _OVERLAP)
-    return _OVERLAPPED.sub("", phrase) if _OVERLAP in phrase else phrase
+    return _JOINED.sub("", " ".join(tokens)).lstrip(_PREFIXES + " ")
 
 
 def word_of(token: str) -> str:
     """The token's word in lower case; empty for punctuation."""
-    word = token.lstrip(_JOINERS + _OVERLAP)
-    return word.lower() if word[:1].isalnum() or is_unspaced(word) else ""
+    return token.lstrip(_PREFIXES + ".").lower()
 
 
 def is_unspaced(word: str) -> bool:
     return not word.isascii() and _UNSPACED_CHARACTER.match(word) is not None
+
+
+def has_unspaced(text: str) -> bool:
+    return not text.isascii() and _UNSPACED_CHARACTER.search(text) is not None
 
 
 def is_particle(word: str) -> bool:
@@ -85,6 +108,11 @@ def stem(word: str) -> str:
         if word[:1] <= last_letter:
             return str(stemmer.stemWord(word))
     return word
+
+
+def stems(words: list[str]) -> list[str]:
+    english = zip(words, _ENGLISH.stemWords(words), strict=True)
+    return [root if word.isascii() else stem(word) for word, root in english]
 
 
 @lru_cache(maxsize=50_000)

@@ -31,8 +31,10 @@ def _tokenizer() -> CompiledTokenizer:
 
 @cache
 def _table() -> Floats:
-    table = load_file(_shipped("weights/l2_supercat_256.safetensors"))["embedding.weight"]
-    return np.asarray(table, np.float32)
+    weights = load_file(_shipped("weights/l2_supercat_256.safetensors"))["embedding.weight"]
+    table = np.asarray(weights, np.float32)
+    table[NO_PIECE] = 0
+    return table
 
 
 @cache
@@ -62,19 +64,23 @@ def pieces_of(words: Sequence[str]) -> tuple[Ints, Ints]:
     return np.where(column < counts[:, None], pieces, NO_PIECE), counts
 
 
+def vectors_of_words(pieces: Ints) -> Floats:
+    return np.asarray(_table()[pieces].sum(axis=-2))
+
+
 def strength(pieces: Ints) -> Floats:
     """Roughly each word's vector length: training made it short for words that say little."""
-    return np.asarray(np.sqrt((_squared_lengths()[pieces] * (pieces != NO_PIECE)).sum(axis=1)))
+    return np.asarray(np.sqrt(_squared_lengths()[pieces].sum(axis=1)))
 
 
 def weighted_sums(pieces: Ints, weights: Floats, bounds: Ints) -> Floats:
     """One vector for each run of words `bounds[i]:bounds[i + 1]`. `pieces` has a row a word."""
     real = pieces != NO_PIECE
     counts = real.sum(axis=1)
-    starts = np.concatenate([[0], counts.cumsum()])[bounds]
+    starts = np.cumulative_sum(counts, dtype=np.int32, include_initial=True)[bounds]
     table = _table()
     mix = csr_array(
-        (np.repeat(weights, counts), pieces[real].astype(np.int64), starts),
+        (np.repeat(weights, counts), pieces[real].astype(np.int32), starts),
         shape=(len(bounds) - 1, len(table)),
     )
     return np.asarray(mix @ table, np.float32)

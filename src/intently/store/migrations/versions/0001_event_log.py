@@ -33,7 +33,14 @@ def upgrade() -> None:
         ("events_query", ["query_key", "time"]),
     ):
         op.create_index(name, "events", columns, sqlite_where=sa.text(f"{columns[0]} IS NOT NULL"))
-    op.create_table("texts", sa.Column("digest", sa.LargeBinary, primary_key=True), _body())
+    op.create_table(
+        "texts",
+        _sequence("number"),
+        sa.Column("digest", sa.LargeBinary, nullable=False),
+        _body(),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("texts_digest", "texts", ["digest"], unique=True)
     op.create_table(
         "documents",
         _sequence("seq"),

@@ -1,0 +1,45 @@
+"""Results' texts. A search holds only their numbers, so a repeated text is stored once."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+
+import msgspec
+from sqlalchemy import select
+
+from intently.bounded_cache import BoundedCache
+from intently.records.events import Result
+from intently.store.schema import texts
+from intently.store.transaction import AMONG, Transaction
+
+CACHED_TEXTS, LONGEST_CACHED = 20_000, 2000
+
+_NUMBERS = select(texts.c.digest, texts.c.number).where(texts.c.digest.in_(AMONG))
+_BODIES = select(texts.c.number, texts.c.body).where(texts.c.number.in_(AMONG))
+_decode = msgspec.msgpack.Decoder(Result).decode
+
+
+class TextNumbers:
+    def __init__(self) -> None:
+        self._stored: BoundedCache[bytes, int] = BoundedCache(CACHED_TEXTS)
+
+    def find(self, tx: Transaction, bodies: Iterable[bytes], *, add: bool) -> dict[bytes, int]:
+        """Without `add`, a text that is not stored gets 0."""
+        numbers = {body: self._stored.get(body, 0) for body in bodies}
+        unknown = {blake2b(b, digest_size=16).digest(): b for b, n in numbers.items() if not n}
+        if unknown:
+            rows = list(unknown.items()) if add else []
+            added = tx.insert(
+                texts, ("digest", "body"), rows, if_absent=True, returning=("digest", "number")
+            )
+            found = {unknown.pop(digest): number for digest, number in added}
+            found |= {
+                unknown[digest]: number for digest, number in tx.rows_among(_NUMBERS, unknown)
+            }
+            numbers |= found
+            short = {body: number for body, number in found.items() if len(body) <= LONGEST_CACHED}
+            tx.after_commit.append(lambda: self._stored.keep_all(short))
+        return numbers
+
+
+def results_numbered(tx: Transaction, numbers: Sequence[int]) -> dict[int, Result]:
+    return {number: _decode(body) for number, body in tx.rows_among(_BODIES, numbers)}
