@@ -19,6 +19,7 @@ from intently.text.word_vectors import weighted_sums
 TITLE, SNIPPET, ADDRESS = range(3)
 PART_WEIGHTS = np.array([2, 1, 1], np.float32)
 TITLE_CHARACTERS, SNIPPET_CHARACTERS, ADDRESS_CHARACTERS = 200, 600, 200
+SHORT_SNIPPET = 80  # beside a longer one, the address adds more time than meaning
 TEXTS_AT_ONCE = 256
 
 TERM = np.dtype([("id", "<u4"), ("count", "<f4"), ("at", "<u2"), ("in_text", "<u2")])
@@ -50,7 +51,11 @@ _DESCRIBED: BoundedCache[Text, Description] = BoundedCache(10_000)
 def describe(results: Sequence[Result]) -> list[Description]:
     return describe_texts(
         [
-            (r.title[:TITLE_CHARACTERS], r.snippet[:SNIPPET_CHARACTERS], r.url[:ADDRESS_CHARACTERS])
+            (
+                r.title[:TITLE_CHARACTERS],
+                r.snippet[:SNIPPET_CHARACTERS],
+                r.url[:ADDRESS_CHARACTERS] if len(r.snippet) < SHORT_SNIPPET else "",
+            )
             for r in results
         ]
     )
@@ -70,8 +75,7 @@ def describe_texts(texts: Sequence[Text]) -> list[Description]:
 
 def _parts(title: str, snippet: str, address: str) -> tuple[str, str, str]:
     """Each part ends in a full stop, so that no phrase runs from one into the next."""
-    path = address.partition("?")[0].split("/", 3)[-1]
-    words = " ".join(_ADDRESS_WORD.findall(path if title or snippet else address))
+    words = " ".join(_ADDRESS_WORD.findall(address.partition("?")[0])) if address else ""
     return without_markup(title) + ".", without_markup(snippet) + ".", words + "."
 
 

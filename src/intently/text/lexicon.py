@@ -1,7 +1,9 @@
 """What is known of each token, as a row of an array."""
 
 from collections.abc import Sequence
+from importlib.metadata import distribution
 from itertools import compress, repeat
+from pathlib import Path
 from string import ascii_lowercase, digits
 from zlib import crc32
 
@@ -81,7 +83,8 @@ def look_up(lines: Sequence[str]) -> tuple[Table, Ints]:
 
 
 def preload() -> None:
-    """Look up the commonest words ahead of the first search."""
-    words = word_vectors.whole_words()
-    for ending in ("s", ""):
-        look_up([word + ending for word in words])
+    """Look up the words of English ahead of the first search. The commonest go in last, and stay."""
+    path = distribution("symspellpy").locate_file("symspellpy/frequency_dictionary_en_82_765.txt")
+    words = Path(str(path)).read_text("utf-8").split()[-2::-2] + word_vectors.whole_words()
+    for start in range(0, len(words), 5000):
+        look_up(words[start : start + 5000])

@@ -5,12 +5,28 @@ from collections.abc import Callable
 
 import numpy as np
 
-from intently.text.arrays import Ints, Table, runs
+from intently.text.arrays import Ints, Table
 
-SLOT_BITS = 18
+SLOT_BITS = 19
 _SPACE = ord(" ")
-_ROUND = 64  # bytes this far apart share a factor
-_FACTORS = np.random.default_rng(0).integers(0, 2**64, _ROUND, np.uint64) | np.uint64(1)
+_MASKS = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_HASHED_BYTES = 96
+
+
+def _hashes(encoded: bytes, starts: Ints, lengths: Ints) -> Ints:
+    """Eight bytes at a time; few tokens need a second round."""
+    eights = np.ndarray(len(encoded) - 7, "<u8", encoded, strides=1)
+    hashes: Ints = (eights[starts] & _MASKS.take(lengths, mode="clip")) * _MIXER
+    longer = np.flatnonzero(lengths > 8)
+    for done in range(8, _HASHED_BYTES, 8):
+        if not len(longer):
+            break
+        left, so_far = lengths[longer] - done, hashes[longer]
+        more = eights[starts[longer] + done] & _MASKS.take(left, mode="clip")
+        hashes[longer] = ((so_far ^ so_far >> np.uint64(29)) * _MIXER + more) * _MIXER
+        longer = longer[left > 8]
+    return hashes
 
 
 class TokenCache:
@@ -23,24 +39,21 @@ class TokenCache:
 
     def look_up(self, text: str) -> tuple[Table, Ints]:
         """A row for each token between spaces or line ends, and the line that it is on."""
-        encoded = f" {text} ".encode()
+        encoded = f" {text}        ".encode()
         data = np.frombuffer(encoded, np.uint8)
         inside = data > _SPACE
         edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
         starts, ends = edges[::2], edges[1::2]
-        lengths = ends - starts
-        offsets = lengths.cumsum() - lengths
-        columns = np.arange(lengths.sum()) - np.repeat(offsets, lengths)
-        hashes = np.add.reduceat(_FACTORS[columns & _ROUND - 1] * data[inside], offsets)
+        hashes = _hashes(encoded, starts, ends - starts)
         slots = (hashes >> np.uint64(64 - SLOT_BITS)).astype(np.intp)
         with self._lock:
             rows, missed = self._rows.take(slots), np.flatnonzero(self._hashes[slots] != hashes)
         if len(missed):
-            order, heads = runs(hashes[missed] >> np.uint64(22))
-            new = missed[order[heads]]
+            _, first, inverse = np.unique(hashes[missed], return_index=True, return_inverse=True)
+            new = missed[first]
             spans = zip(starts[new].tolist(), ends[new].tolist(), strict=True)
             made = self._make(b" ".join([encoded[a:b] for a, b in spans]).decode().split(" "))
-            rows.put(missed[order], made.repeat(np.append(heads[1:], len(missed)) - heads))
+            rows.put(missed, made.take(inverse))
             with self._lock:
                 self._hashes.put(slots[new], hashes[new])
                 self._rows.put(slots[new], made)
