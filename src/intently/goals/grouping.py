@@ -16,7 +16,8 @@ from intently.text.result_set import ResultSet
 
 MAX_GOALS = 10
 TEXT_VOTES = 3.0  # the list itself counts as this many people, until real ones outvote it
-LONE_RESULT_DEMAND = 0.1
+CLEAR_DEMAND = 0.1  # with this share, even a single result is a goal
+SHORT_LIST = 15
 
 
 def find_goals(
@@ -69,7 +70,9 @@ def _choose(groups: Ints, demand: Floats) -> tuple[Ints, list[float]]:
     weights = demand + TEXT_VOTES * np.bincount(
         groups[rows], prominence / prominence.sum(), len(demand)
     )
-    wanted_alone = (sizes == 1) & (demand > LONE_RESULT_DEMAND * (demand.sum() + TEXT_VOTES))
-    eligible = np.flatnonzero((sizes > 1) | wanted_alone)
+    wanted = (sizes > 0) & (demand > CLEAR_DEMAND * (demand.sum() + TEXT_VOTES))
+    # One large group with a stray pair or two beside it is one meaning.
+    meanings = wanted | (sizes >= (2 if len(groups) < SHORT_LIST else 3))
+    eligible = np.flatnonzero(((sizes > 1) | wanted) & (meanings.sum() > 1))
     chosen = eligible[np.argsort(-weights[eligible], kind="stable")[:MAX_GOALS]]
     return chosen, weights[chosen].tolist()

@@ -12,9 +12,9 @@ from intently.text.result_set import ResultSet
 ANCHORS = 200  # only these are compared pairwise, so the cost of a longer list grows linearly
 VECTOR_SHARE = 0.25
 CHANCE_SIMILARITY = 0.03  # what unrelated English texts reach through their vectors
+COMMON_STYLE = 0.3  # how much of the mean likeness of vectors is genre rather than subject
 OWN_WEIGHT = 0.1
-CUT_BY_TERMS, CUT_WITH_VECTORS = 0.33, 0.45
-UNCOVERED, COVERED = 0.3, 0.5
+CUT_BY_TERMS, CUT_WITH_VECTORS = 0.33, 0.38
 SHARED_GOAL_BONUS = 0.3
 
 
@@ -41,12 +41,12 @@ class Similarity(Struct, frozen=True):
 
 def compare(results: ResultSet) -> Similarity:
     """Text that the word vectors do not cover rests on its terms alone."""
-    covered = [d.coverage for d in results.descriptions if d.phrases]
-    coverage = sum(covered) / max(len(covered), 1)
-    trust = min(max((coverage - UNCOVERED) / (COVERED - UNCOVERED), 0.0), 1.0)
+    trust = results.vector_trust
     terms = results.term_matrix(np.sqrt(results.terms["count"] * results.rarity()), 2)
-    vectors, share = results.vectors(), VECTOR_SHARE * trust
-    direct = (1 - share) * (terms @ terms[:ANCHORS].T) + share * (vectors @ vectors[:ANCHORS].T)
+    vectors, share = results.vectors, VECTOR_SHARE * trust
+    by_vectors = vectors @ vectors[:ANCHORS].T
+    by_vectors -= COMMON_STYLE * by_vectors.mean()
+    direct = (1 - share) * (terms @ terms[:ANCHORS].T) + share * by_vectors
     np.fill_diagonal(direct, 1)
     return Similarity(direct, trust)
 

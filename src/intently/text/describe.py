@@ -14,7 +14,7 @@ from intently.text.arrays import Floats, Ints, Table, runs, unit
 from intently.text.markup import without_markup
 from intently.text.phrases import find_phrases
 from intently.text.tokens import spaced
-from intently.text.word_vectors import weighted_sums
+from intently.text.word_vectors import MAX_PIECES, weighted_sums
 
 TITLE, SNIPPET, ADDRESS = range(3)
 PART_WEIGHTS = np.array([2, 1, 1], np.float32)
@@ -22,7 +22,15 @@ TITLE_CHARACTERS, SNIPPET_CHARACTERS, ADDRESS_CHARACTERS = 200, 600, 200
 SHORT_SNIPPET = 80  # beside a longer one, the address adds more time than meaning
 TEXTS_AT_ONCE = 256
 
-TERM = np.dtype([("id", "<u4"), ("count", "<f4"), ("at", "<u2"), ("in_text", "<u2")])
+TERM = np.dtype(
+    [
+        ("id", "<u4"),
+        ("count", "<f4"),
+        ("at", "<u2"),
+        ("in_text", "<u2"),
+        ("pieces", "<u2", MAX_PIECES),
+    ]
+)
 _ADDRESS_WORD = re.compile("[a-zA-Z]{3,}")
 _LANGUAGE_BITS = 1 << np.arange(len(stopwords.BY_LANGUAGE), dtype=np.uint16)
 
@@ -99,7 +107,8 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     terms["count"] = np.add.reduceat(PART_WEIGHTS[part_of[subjects]], heads)
     terms["in_text"] = part_of[first] != ADDRESS
     bounds = np.searchsorted(text_of[first], np.arange(len(texts) + 1))
-    vectors = unit(weighted_sums(entries.take(first)["pieces"], np.sqrt(terms["count"]), bounds))
+    terms["pieces"] = pieces = entries.take(first)["pieces"]
+    vectors = unit(weighted_sums(pieces, np.sqrt(terms["count"]), bounds))
 
     written = is_subject & (part_of != ADDRESS)
     known = np.add.reduceat(written * entries["known"], starts, dtype=np.int32)

@@ -33,11 +33,11 @@ ENTRY = np.dtype(
 )
 _STOP_IN = {
     word: sum(1 << n for n, words in enumerate(stopwords.BY_LANGUAGE) if word in words)
-    for word in frozenset().union(*stopwords.BY_LANGUAGE)
+    for word in stopwords.IN_ANY_LANGUAGE
 }
 _ROLES = (
     dict.fromkeys([*stopwords.WEB, *ascii_lowercase, *digits], WEAK)
-    | dict.fromkeys(stopwords.ENGLISH | {""}, BREAK)
+    | dict.fromkeys(stopwords.ENGLISH | stopwords.EMPTY_VERBS | {""}, BREAK)
     | dict.fromkeys(stopwords.LINKS, LINK)
     | dict.fromkeys(["s", "&"], WEAK)  # "Rubik's Cube", "Bausch & Lomb"
 )

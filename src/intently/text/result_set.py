@@ -1,7 +1,7 @@
 """One query's results as matrices, with the query's own words taken out."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from intently.text.tokens import spaced
 from intently.text.word_vectors import DIMENSIONS, vectors_of_words
 
 MAX_QUERY_WORDS = 12
+UNCOVERED, COVERED = 0.3, 0.5  # shares of known words; English lists reach 0.55 and more
 
 
 @lru_cache(maxsize=1024)
@@ -51,10 +52,24 @@ class ResultSet:
             found |= term_ids == term
         return found
 
+    @cached_property
+    def vector_trust(self) -> float:
+        """From 0, where the word vectors do not know the language, to 1."""
+        covered = [d.coverage for d in self.descriptions if d.phrases]
+        coverage = sum(covered) / max(len(covered), 1)
+        return min(max((coverage - UNCOVERED) / (COVERED - UNCOVERED), 0.0), 1.0)
+
+    @cached_property
     def vectors(self) -> Floats:
         """Every result shares the query's direction, which would drown what sets them apart."""
         vectors = vectors_of(self.descriptions)
         return unit(vectors - np.dot(vectors @ self._query_basis.T, self._query_basis))
+
+    def word_vectors(self, term_ids: Ints) -> Floats:
+        """Zero for the query's own words."""
+        last_use = np.searchsorted(self.terms["id"], term_ids, "right") - 1
+        uses = self.terms.take(last_use)
+        return vectors_of_words(uses["pieces"] * (uses["id"] == term_ids)[..., None])
 
     def term_matrix(self, weights: Floats, least_frequency: int = 1) -> Floats:
         """Rows of length 1, less the columns of terms that fewer results hold."""

@@ -14,13 +14,16 @@ which while who whom whose why will with within without would yet you your
 """
 
 # The furniture of pages and addresses: on pages of every subject.
+_VERBS = """
+available based called click featuring find include includes including known learn offers provides
+read refer refers related see
+"""
 _WEB = """
 www http https com org net edu gov co html htm shtml php asp aspx jsp cfm cgi index default en wiki
 wikipedia encyclopedia free home homepage page pages official site website web welcome information
-info find online article articles include includes including features featuring provides offers
-see read learn view click search results related link links known called based available latest
+info online article articles features view search results link links latest
 best great full top new first blog review reviews news photos pictures video videos images
-disambiguation refer refers inc ltd llc
+disambiguation inc ltd llc
 """
 
 # These count only in a text that is in their language: "die" and "war" mean something in English.
@@ -53,10 +56,12 @@ _OTHERS = (
 )
 
 ENGLISH = frozenset(_ENGLISH.split())
+EMPTY_VERBS = frozenset(_VERBS.split())
 WEB = frozenset(_WEB.split())
 # The English stop words that may stand inside a name: "Museum of the City".
 LINKS = frozenset(["a", "and", "for", "in", "of", "on", "the"])
 BY_LANGUAGE = (ENGLISH, *(frozenset(words.split()) for words in _OTHERS))
+IN_ANY_LANGUAGE = EMPTY_VERBS.union(*BY_LANGUAGE)
 
 # A pair of characters that holds one of these particles straddles two words.
 CHINESE_PARTICLES = frozenset("的了是在和与與及或也就都而被把这這那我你他她它们們吗嗎呢吧啊个個些")

@@ -13,7 +13,8 @@ from intently.web.guards import api_key_given
 from intently.web.site import AnyRequest, site_of
 
 
-@post("/rank", status_code=200, sync_to_thread=True, opt={"body": RankRequest})
+# On the event loop: the work is short and holds the interpreter, so a thread would only add to it.
+@post("/rank", status_code=200, sync_to_thread=False, opt={"body": RankRequest})
 def rank(request: AnyRequest, body: bytes) -> RankReply:
     """Order and group your engine's results."""
     return site_of(request).home.ranker.rank(parse_rank_request(body))

@@ -1,0 +1,56 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+from litestar.testing import TestClient
+from playwright.sync_api import sync_playwright
+
+from intently import Intently
+from intently.web.app import create_app
+from tests.support import API_KEY, SAMPLE_CORPUS
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def api_key(monkeypatch):
+    monkeypatch.setenv("INTENTLY_API_KEY", API_KEY)
+    monkeypatch.delenv("INTENTLY_DATA", raising=False)
+
+
+@pytest.fixture
+def intently(tmp_path):
+    with Intently(tmp_path / "data") as opened:
+        yield opened
+
+
+@pytest.fixture
+def indexed(intently):
+    intently.index(SAMPLE_CORPUS)
+    return intently
+
+
+@pytest.fixture
+def client(intently):
+    """The application in this process, called with the API key."""
+    with TestClient(create_app(intently), base_url="http://localhost") as opened:
+        opened.headers["Authorization"] = f"Bearer {API_KEY}"
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1100, "height": 800}) as context:
+        context.set_default_timeout(10_000)
+        yield context.new_page()
