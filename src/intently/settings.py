@@ -15,7 +15,7 @@ GoalMethod = Literal["mixture", "pseudo-documents"]
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     goal_method: GoalMethod = "mixture"
-    search_depth: Positive = 100
+    search_depth: Annotated[int, msgspec.Meta(gt=0, le=10_000)] = 100
     anonymous_weight: Annotated[float, msgspec.Meta(ge=0)] = 20.0
     max_results: Positive = 1000
     max_request_bytes: Positive = 16_000_000
@@ -28,7 +28,7 @@ def load_settings(folder: Path, overrides: dict[str, Any]) -> Settings:
     try:
         written = msgspec.toml.decode(path.read_text("utf-8-sig")) if path.exists() else {}
         msgspec.convert(written, Settings)
-    except (msgspec.MsgspecError, UnicodeError) as error:
+    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
     try:
         return msgspec.convert(written | overrides, Settings)

@@ -1,5 +1,6 @@
 """The `intently` command."""
 
+import io
 import os
 import sys
 
@@ -28,6 +29,8 @@ for log_command in (events.export, events.learn):
 def main() -> None:
     # The matrices are small: more threads would only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has every script
     try:
         app(prog_name="intently")
     except (IntentlyError, OSError) as error:

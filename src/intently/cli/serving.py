@@ -23,8 +23,8 @@ def serve(
     from intently.web import server
 
     address = server.check_free(host, port)
-    with opened(data):  # a bad folder or setting is reported here, and not by a worker
-        api_key(data)
+    with opened(data) as intently:  # a bad folder or setting is reported here, not by a worker
+        api_key(intently.installation)
     shown = f"[{host}]" if ":" in host else host
     say(f"Intently is starting at http://{shown}:{port} (Ctrl+C stops it)", bold=True)
     say(f"The API key is in {KEY_VARIABLE if os.environ.get(KEY_VARIABLE) else data / KEY_FILE}")

@@ -1,6 +1,9 @@
 """Intently's own JSON for events and requests."""
 
-from collections.abc import Callable
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -13,8 +16,9 @@ from intently.records.events import Event
 from intently.records.replies import RankRequest
 
 T = TypeVar("T")
-_IDS = ("id", "user", "session", "search", "result")
+_IDS = ("id", "user", "session", "search", "result", "query", "context")
 _TEXTS = ("url", "title", "snippet", "excerpt", "referrer")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def parse_event(source: object) -> Event:
@@ -30,7 +34,10 @@ def split_events(body: bytes) -> list[bytes]:
     """A JSON array, one JSON object, or JSON Lines."""
     body = body.removeprefix(b"\xef\xbb\xbf").strip()
     if body.startswith(b"["):
-        return list(map(bytes, split_array(body)))
+        try:
+            return list(map(bytes, split_array(body)))
+        except InputError as error:
+            raise InputError(_broken_text(body) or str(error)) from None
     if not body.startswith(b"{"):
         raise InputError("the body must be a JSON array of events, or JSON Lines")
     try:
@@ -49,14 +56,38 @@ def _parse(source: Any, kind: type[T]) -> T:
         text = source if isinstance(source, str | bytes) else msgspec.json.encode(source)
         try:
             return cast(T, _decoder(cast(Any, kind))(text))
-        except msgspec.ValidationError:  # the rarer spellings take the slower way
-            return msgspec.convert(_tidy(msgspec.json.decode(text)), kind)
+        except msgspec.ValidationError as error:  # the rarer spellings take the slower way
+            try:
+                record = msgspec.json.decode(text)
+            except msgspec.ValidationError:  # a number out of range, which only `error` names
+                raise error from None
+            return msgspec.convert(_tidy(record), kind)
     except RecursionError:
         raise InputError("the JSON is nested too deeply") from None
-    except UnicodeError:
-        raise InputError("the text is not valid UTF-8") from None
-    except (msgspec.MsgspecError, TypeError) as error:
-        raise InputError(str(error)) from None
+    except (msgspec.MsgspecError, TypeError, ValueError) as error:
+        raise InputError(_broken_text(source) or str(error)) from None
+
+
+def _broken_text(source: Any) -> str | None:
+    """Names the field with undecodable bytes or half an emoji, which msgspec does not."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(source, bytes):
+            source = source.decode(errors="surrogateescape")
+        for path, text in _strings(json.loads(source) if isinstance(source, str) else source, "$"):
+            if _SURROGATE.search(text):
+                return f"Text is not valid Unicode - at `{_SURROGATE.sub('?', path)}`"
+    return None
+
+
+def _strings(value: Any, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from _strings(item, f"{path}.{key}")
+    elif isinstance(value, list):
+        for n, item in enumerate(value):
+            yield from _strings(item, f"{path}[{n}]")
 
 
 def _tidy(record: Any) -> Any:

@@ -9,16 +9,9 @@ YEAR_10000_MS = 253_402_300_800_000
 
 Id = Annotated[str, Meta(min_length=1, max_length=2048)]
 Query = Annotated[str, Meta(max_length=MAX_QUERY_CHARACTERS)]
-Time = Annotated[
-    int,
-    Meta(
-        ge=0,
-        lt=YEAR_10000_MS,
-        description="Epoch milliseconds, or ISO 8601",
-        extra_json_schema={"type": ["integer", "string"]},
-    ),
-]
-Scalar = str | int | float | bool | None
+Time = Annotated[int, Meta(ge=0, lt=YEAR_10000_MS)]  # epoch milliseconds
+Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+Scalar = str | Int64 | float | bool | None
 Fields = dict[str, Scalar | list[Scalar]]
 Factor = Literal["F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10"]
 

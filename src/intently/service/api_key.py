@@ -2,21 +2,23 @@
 
 import os
 from contextlib import suppress
-from pathlib import Path
 from secrets import token_urlsafe
 
 from intently.errors import InputError
+from intently.service.installation import Installation
 
 KEY_VARIABLE, KEY_FILE = "INTENTLY_API_KEY", "api-key"
 
 
-def api_key(folder: Path) -> str:
+def api_key(home: Installation) -> str:
     if key := os.environ.get(KEY_VARIABLE, "").strip():
         return key
-    path = folder / KEY_FILE
+    path = home.folder / KEY_FILE
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    with suppress(FileExistsError), os.fdopen(os.open(path, flags, 0o600), "w") as file:
-        file.write(token_urlsafe(32) + "\n")
-    if key := path.read_text("utf-8").strip():
-        return key
-    raise InputError(f"{path} is empty: delete it to have a new key made")
+    with home.database.writing():  # so that no other process reads a file that is still empty
+        with suppress(FileExistsError), os.fdopen(os.open(path, flags, 0o600), "w") as file:
+            file.write(token_urlsafe(32) + "\n")
+        key = path.read_text("utf-8-sig", "replace").strip()
+    if not (key and key.isascii() and key.isprintable()):
+        raise InputError(f"{path} holds no usable key: delete it to have a new one made")
+    return key

@@ -29,7 +29,7 @@ def prepare_demo(intently: Intently) -> None:
     """Safe to run again: what visitors did in the demo stays."""
     home = intently.installation
     with home.database.reading() as tx:
-        has_history = bool(reading.query_keys(tx, ""))
+        has_history = not reading.is_empty(tx)
     if not is_demo(home):
         if has_history or len(home.engine):
             raise InputError(f"{home.folder} holds real data: give the demo a folder of its own")
@@ -47,7 +47,7 @@ def _history(home: Installation) -> Iterator[Event]:
     for query in QUERIES:
         results = home.engine.search(query, home.settings.search_depth)
         fields = {result.id: result.fields or {} for result in results}
-        meanings = {key: str(f["meaning"]) for key, f in fields.items() if f["word"] == query}
+        meanings = {key: str(f["meaning"]) for key, f in fields.items() if f.get("word") == query}
         searches = simulate_clicks(list(fields), meanings, rng)
         for n, clicks in enumerate(islice(searches, SEARCHES_A_QUERY)):
             search, time = f"simulated-{query}-{n}", start + rng.randrange(HISTORY_MS - 3_600_000)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from intently.errors import InputError, NotFoundError
 from intently.logs.files import Progress
-from intently.logs.native import parse_rank_request
-from intently.records.events import Event
+from intently.logs.native import parse_rank_request, split_events
+from intently.records.events import BaseEvent, Event
 from intently.records.replies import (
     GoalReport,
     ImportSummary,
@@ -58,9 +58,13 @@ class Intently:
             raise InputError("the query is empty")
         return self.installation.ranker.search(request)
 
-    def record(self, events: Iterable[object]) -> Receipt:
+    def record(self, events: Iterable[object] | Event) -> Receipt:
         """Add events, as dictionaries or JSON. The accepted ones are on disk when it returns."""
-        if isinstance(events, Mapping | str | bytes):
+        if isinstance(events, str):
+            events = events.encode(errors="surrogatepass")  # then refused like any broken text
+        if isinstance(events, bytes):
+            events = split_events(events)
+        elif isinstance(events, Mapping | BaseEvent):
             events = [events]
         return record(self.installation, list(events))
 
@@ -101,5 +105,7 @@ class Intently:
         from intently.service.goal_report import report_goals
 
         parse_rank_request({"results": [], "query": query, "context": context})
+        if method not in (None, *get_args(GoalMethod)):
+            raise InputError(f"`method` must be one of: {', '.join(get_args(GoalMethod))}")
         home = self.installation
         return report_goals(home, query, context, method or home.settings.goal_method)

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from intently.store.schema import REVISION
 from intently.store.transaction import Transaction
 
 BUSY_SECONDS = 30
+_ONE_MIGRATION = threading.Lock()  # Alembic keeps its connection in a global
 
 
 class Database:
@@ -70,14 +72,28 @@ class Database:
                 )
             from alembic import command, config  # slow to load, and seldom needed
 
-            connection.exec_driver_sql("BEGIN IMMEDIATE")  # another process may be doing the same
             settings = config.Config(attributes={"connection": connection})
             settings.set_main_option("script_location", "intently.store:migrations")
-            command.upgrade(settings, "head")
-            connection.commit()
+            with _ONE_MIGRATION:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")  # other processes wait here
+                command.upgrade(settings, "head")
+                connection.commit()
 
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")
+    _use_wal(connection)
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA cache_size = -8000")
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    """When two processes switch a new file at once, SQLite refuses one instead of waiting."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

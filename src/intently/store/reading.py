@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, exists, func, select
 
 from intently.behaviour.episodes import Episode
 from intently.records.events import AnyInteraction, Event, Search
@@ -28,6 +28,7 @@ _QUERY_KEYS = (
 _TOUCHED = select(_e.seq, func.coalesce(_e.search, _e.id)).where(
     _e.person == bindparam("person"), _e.seq > bindparam("after")
 )
+_FILLED = select(exists().select_from(events) | exists().select_from(documents))
 _ALL_EVENTS = select(_e.time, _e.body, _e.type).order_by(_e.time, _e.type != "search", _e.id)
 _ALL_DOCUMENTS = select(_d.time, _d.body).order_by(_d.time, _d.id, _d.body)
 
@@ -74,6 +75,10 @@ def query_keys(tx: Transaction, after: str) -> list[str]:
 def touched_by(tx: Transaction, person: str, after: int) -> list[tuple[int, str]]:
     """The place and the search of each of a person's events after that place."""
     return tx.rows(_TOUCHED, person=person, after=after)
+
+
+def is_empty(tx: Transaction) -> bool:
+    return not tx.value(_FILLED)
 
 
 def all_events(tx: Transaction) -> Iterator[Event]:

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from litestar import Router, get, post
 from litestar.params import FromPath, FromQuery, QueryParameter
 
-from intently.logs.native import parse_rank_request, split_events
-from intently.records.events import Event
+from intently.logs.native import parse_rank_request
+from intently.records.events import MAX_QUERY_CHARACTERS, Event
 from intently.records.replies import RankReply, RankRequest, Receipt, SearchDetail, SearchReply
 from intently.web.guards import api_key_given
 from intently.web.site import AnyRequest, site_of
@@ -23,7 +23,7 @@ def rank(request: AnyRequest, body: bytes) -> RankReply:
 @get("/search", sync_to_thread=True)
 def search(
     request: AnyRequest,
-    q: Annotated[str, QueryParameter(description="The query")],
+    q: Annotated[str, QueryParameter(min_length=1, max_length=MAX_QUERY_CHARACTERS)],
     user: FromQuery[str | None] = None,
     session: FromQuery[str | None] = None,
     context: FromQuery[str | None] = None,
@@ -38,7 +38,7 @@ def search(
 @post("/events", status_code=200, sync_to_thread=True, opt={"body": list[Event]})
 def events(request: AnyRequest, body: bytes) -> Receipt:
     """Add events, as an array or as JSON Lines. The reply comes once they are on disk."""
-    return site_of(request).intently.record(split_events(body))
+    return site_of(request).intently.record(body)
 
 
 @get("/searches/{id:path}", sync_to_thread=True)
@@ -47,6 +47,12 @@ def search_detail(request: AnyRequest, id: FromPath[str]) -> SearchDetail:
     # The router tidies the slashes in `id`, but an id is opaque text.
     exact = request.scope["raw_path"].partition(b"?")[0].partition(b"/searches/")[2]
     return site_of(request).intently.search_detail(unquote(exact))
+
+
+@get("/healthz")
+async def healthz() -> dict[str, str]:
+    """Answers once the server is ready to rank."""
+    return {"status": "ok"}
 
 
 api = Router(

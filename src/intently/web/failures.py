@@ -18,9 +18,10 @@ class ErrorBody(Struct):
 
 
 def explain(request: AnyRequest, error: Exception) -> Response[Any]:
+    in_api = "/v1/" in request.scope["path"]
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
-        if status == 413:
+        if status == 413 and in_api:
             limit = site_of(request).settings.max_request_bytes
             message = f"the body is too large: the API takes {limit:,} bytes (`max_request_bytes`)"
         elif isinstance(error.extra, list):
@@ -30,7 +31,7 @@ def explain(request: AnyRequest, error: Exception) -> Response[Any]:
     else:
         status = next(code for kind, code in _STATUS.items() if isinstance(error, kind))
         message, headers = str(error), None
-    if "text/html" in request.headers.get("accept", "") and "/v1/" not in request.scope["path"]:
+    if "text/html" in request.headers.get("accept", "") and not in_api:
         page = render(request, "error.html", message=message)
         page.status_code = status
         page.headers.update(headers or {})

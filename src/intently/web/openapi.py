@@ -1,5 +1,6 @@
 """The API's description at /openapi.json."""
 
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -9,26 +10,28 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.routes import HTTPRoute
 
+from intently.web.api import api, healthz
 from intently.web.failures import ErrorBody
-from intently.web.site import AnyRequest
 
 _REFERENCE = "#/components/schemas/{name}"
+_TIME = {"type": ["integer", "string", "null"], "description": "Epoch milliseconds, or ISO 8601"}
 
 
-def openapi_config() -> OpenAPIConfig:
+def _config() -> OpenAPIConfig:
     key = SecurityScheme(type="http", scheme="bearer")
     return OpenAPIConfig(
         "Intently",
         version("intently"),
         components=Components(security_schemes={"key": key}),
         use_handler_docstrings=True,
-        render_plugins=[],  # the viewers load their scripts from a CDN
-        enabled_endpoints=set(),
     )
 
 
-def describe_api(app: Litestar) -> dict[str, Any]:
+@cache
+def describe_api() -> dict[str, Any]:
     """Litestar gives the paths. msgspec gives the bodies, as it is what reads and writes them."""
+    # An application that is never served: Litestar's own viewers load their scripts from a CDN.
+    app = Litestar([api, healthz], openapi_config=_config(), logging_config=None)
     document = app.openapi_schema.to_schema()
     schemas: dict[str, Any] = {}
 
@@ -54,10 +57,13 @@ def describe_api(app: Litestar) -> dict[str, Any]:
                     "200": {"description": "Done", "content": reply},
                     "default": {"description": "Why it failed", "content": content(ErrorBody)},
                 }
+    for schema in schemas.values():
+        if "time" in schema["properties"]:
+            schema["properties"]["time"] = _TIME
     document["components"]["schemas"] = schemas
     return document
 
 
-@get("/openapi.json", sync_to_thread=True, include_in_schema=False)
-def openapi(request: AnyRequest) -> dict[str, Any]:
-    return describe_api(request.app)
+@get("/openapi.json", sync_to_thread=True)
+def openapi() -> dict[str, Any]:
+    return describe_api()

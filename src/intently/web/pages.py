@@ -1,11 +1,9 @@
 """The pages that people use."""
 
-from importlib.resources import files
 from secrets import token_urlsafe
 
 from litestar import Response, Router, get
 from litestar.params import FromQuery
-from litestar.static_files import create_static_files_router
 
 from intently.errors import NotFoundError
 from intently.logs.native import parse_rank_request
@@ -21,11 +19,21 @@ COOKIE = "intently"
 OPEN_IN_A_GROUP, OPEN_IN_A_LIST = 3, 20
 
 
-@get(["/", "/search"], sync_to_thread=True)
+# One path to a handler: Litestar never awaits a threaded handler that has two.
+@get("/", sync_to_thread=True)
+def home_page(request: AnyRequest) -> Response[str]:
+    return _home(request)
+
+
+def _home(request: AnyRequest) -> Response[str]:
+    return render(request, "home.html", pages=len(site_of(request).home.engine))
+
+
+@get("/search", sync_to_thread=True)
 def search_page(request: AnyRequest, q: FromQuery[str] = "") -> Response[str]:
     site = site_of(request)
     if not q.strip():
-        return render(request, "home.html", pages=len(site.home.engine))
+        return _home(request)
     session = site.signatures.session(request.cookies.get(COOKIE, "")) or token_urlsafe(16)
     asked = parse_rank_request({"results": [], "query": q, "session": session})
     reply = site.home.ranker.search(asked, untrusted=True)
@@ -69,9 +77,5 @@ def stored_page(request: AnyRequest, id: FromQuery[str]) -> Response[str]:
 
 
 pages = Router(
-    "/",
-    route_handlers=[search_page, stored_page],
-    guards=[within_browser_limit],
-    include_in_schema=False,
+    "/", route_handlers=[home_page, search_page, stored_page], guards=[within_browser_limit]
 )
-static = create_static_files_router("/static", [str(files("intently.web") / "static")])

@@ -1,7 +1,11 @@
 """Running the application on Granian."""
 
 import gc
+import multiprocessing
+import os
+import signal
 import socket
+import threading
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +23,10 @@ def check_free(host: str, port: int) -> str:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         socket.create_server(address, family=family).close()
     except OSError as error:
-        raise InputError(f"cannot listen on {host}:{port}: {error.strerror}. Try --port") from None
+        advice = "Try another --port or --host"
+        raise InputError(f"cannot listen on {host}:{port}: {error.strerror}. {advice}") from None
+    except UnicodeError:
+        raise InputError(f"--host: {host!r} is not a host name or an address") from None
     return str(address[0])
 
 
@@ -41,6 +48,14 @@ def _load(data: Path) -> Any:
     from intently.service.intently import Intently
     from intently.web.app import create_app
 
+    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     app = create_app(Intently(data))
     gc.freeze()  # or every full collection would walk all that start-up made
     return app
+
+
+def _stop_with_supervisor() -> None:
+    """Or after `kill -9` the worker would live on and hold the port."""
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -1,5 +1,6 @@
 """What every handler needs."""
 
+import os
 from typing import Any, cast
 
 from litestar import Request
@@ -19,7 +20,7 @@ class Site:
     def __init__(self, intently: Intently) -> None:
         self.intently, self.home = intently, intently.installation
         self.settings = self.home.settings
-        self.api_key = api_key(self.home.folder).encode()
+        self.api_key = os.fsencode(api_key(self.home))
         self.signatures = Signatures(secret(self.home.database, "signing"))
         self.browser_limit = RateLimit(self.settings.browser_requests_per_minute)
 

@@ -26,7 +26,6 @@ class Report(msgspec.Struct):
     sync_to_thread=True,
     guards=[within_browser_limit],
     request_max_body_size=MOST_BYTES,
-    include_in_schema=False,
 )
 def track(request: AnyRequest, body: bytes) -> Receipt:
     site = site_of(request)
