@@ -4,12 +4,12 @@ from itertools import chain
 
 import numpy as np
 
-from intently.goals.wording import Use
+from intently.goals.wording import Use, as_written
 from intently.text.arrays import Floats, Ints, changes, membership, runs, unit
 from intently.text.describe import stacked
 from intently.text.phrases import PHRASE
 from intently.text.result_set import ResultSet
-from intently.text.tokens import word_of
+from intently.text.tokens import is_unspaced, spell, word_of
 
 PHRASES, KEYWORDS = 8, 5
 USES_COMPARED = 5
@@ -74,7 +74,13 @@ class Candidates:
     def _spell(self, cells: list[int]) -> list[str]:
         first = self._bounds[cells]
         places = zip(self._rows[first].tolist(), self._uses["at"][first].tolist(), strict=True)
-        return [word_of(self._descriptions[row].token(at)) for row, at in places]
+        words = [word_of(self._descriptions[row].token(at)) for row, at in places]
+        # A pair of characters is often only part of a word.
+        whole = (
+            spell(as_written(self.uses(cell))).lower() if is_unspaced(word) else word
+            for cell, word in zip(cells, words, strict=True)
+        )
+        return list(dict.fromkeys(whole))
 
 
 def _first_of_each(ranked: Ints, group: Ints, count: int, most: int) -> list[list[int]]:

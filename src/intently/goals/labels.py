@@ -45,9 +45,9 @@ def _is_readable(label: str) -> bool:
 
 def _without_straddlers(words: list[str]) -> list[str]:
     """Of the pairs 清华, 华大 and 大学, the middle one is no word."""
-    pairs = list(filter(is_unspaced, words))
+    pairs = [word for word in words if is_unspaced(word) and len(word) == 2]
     firsts, lasts = {pair[0] for pair in pairs}, {pair[-1] for pair in pairs}
-    return [w for w in words if not (w[0] in lasts and w[-1] in firsts and w[1:])] or words
+    return [w for w in words if not (w in pairs and w[0] in lasts and w[1] in firsts)] or words
 
 
 def _refine(query: str, asked: set[str], tokens: list[str]) -> str:

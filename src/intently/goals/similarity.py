@@ -42,7 +42,10 @@ class Similarity(Struct, frozen=True):
 def compare(results: ResultSet) -> Similarity:
     """Text that the word vectors do not cover rests on its terms alone."""
     trust = results.vector_trust
-    terms = results.term_matrix(np.sqrt(results.terms["count"] * results.rarity()), 2)
+    weights = np.sqrt(results.terms["count"] * results.rarity())
+    if not trust:
+        weights[results.is_grammar()] = 0
+    terms = results.term_matrix(weights, 2)
     vectors, share = results.vectors, VECTOR_SHARE * trust
     by_vectors = vectors @ vectors[:ANCHORS].T
     by_vectors -= COMMON_STYLE * by_vectors.mean()

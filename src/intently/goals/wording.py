@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from intently.text import stopwords
-from intently.text.tokens import is_particle, is_unspaced, word_of
+from intently.text.tokens import UNSPACED_JOINERS, is_particle, is_unspaced, word_of
 
 MOST_WORDS, MOST_PAIRS = 4, 6
 USUALLY = 0.75
@@ -33,7 +33,7 @@ def _completed(uses: list[Use], *, leftwards: bool) -> list[Use]:
     while True:
         first = longer[0]
         beside = [use.tokens[use.start - 1 if leftwards else use.end] for use in longer]
-        lowered = list(map(str.lower, beside))
+        lowered = [token.lstrip(UNSPACED_JOINERS).lower() for token in beside]
         token = max(lowered, key=lowered.count)
         word = "and" if token == "&" else word_of(token)
         unspaced = is_unspaced(word)

@@ -42,7 +42,8 @@ _PAGE_READERS: dict[str, Callable[[str], tuple[str, str]]] = {
 }
 _JSON, _TABLES = (".jsonl", ".ndjson", ".json"), (".csv", ".tsv")
 SUFFIXES = (*_JSON, *_TABLES, *_PAGE_READERS)
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?(E[+-]\d\d)?")
+_MAYBE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 def find_files(path: Path) -> list[Path]:
@@ -111,15 +112,19 @@ def _table_pages(file: TextFile) -> Iterator[Page | Problem]:
             if any(cells[len(table.header) :]):
                 raise InputError(f"{len(cells)} cells under {len(table.header)} column names")
             named = zip(table.header, cells, strict=False)
-            yield _page({name: _typed(name, cell) for name, cell in named if name and cell})
+            yield _page({n: _typed(n, cell, table.separator) for n, cell in named if n and cell})
         except InputError as error:
             yield Problem(str(file.path), line, str(error))
 
 
-def _typed(name: str, cell: str) -> str | int | float:
+def _typed(name: str, cell: str, separator: str) -> str | int | float:
+    """A cell stays as it was typed unless it can only be one number."""
     if column_key(name) in _ROLE_OF or not _NUMBER.fullmatch(cell):
         return cell
-    return float(cell) if "." in cell else int(cell)
+    # Spreadsheets give up the comma as separator where 1.250 means 1,250.
+    if separator != "," and _MAYBE_THOUSANDS.fullmatch(cell):
+        return cell
+    return float(cell) if "." in cell or "E" in cell else int(cell)
 
 
 def _page(record: dict[str, Any]) -> Page:

@@ -32,12 +32,12 @@ class Table:
         best = max(readings, key=lambda reading: reading[:3], default=None)
         if best is None or not best[0]:
             raise FileError(f"no header row found: it needs {needs}")
-        self._header_line, separator = 1 - best[1], best[3]
+        self._header_line, self.separator = 1 - best[1], best[3]
         self.header = [name.strip() for name in best[4]]
         self._reader = csv.reader(
             chain(top[self._header_line :], lines),
-            delimiter=separator,
-            skipinitialspace=separator != "\t",
+            delimiter=self.separator,
+            skipinitialspace=self.separator != "\t",
             strict=True,  # or one stray quote would swallow the rows after it
         )
 

@@ -37,6 +37,12 @@ def _indexed(text: str) -> list[str]:
     return [" ".join(terms(text)), " ".join(unspaced_characters(text))]
 
 
+def _document(page: Page) -> Document:
+    document = Document(id=page.id, title=_indexed(page.title), text=_indexed(page.text))
+    document.add_bytes("page", msgspec.msgpack.encode(page))
+    return document
+
+
 class EmbeddedEngine:
     def __init__(self, folder: Path) -> None:
         self._folder, self._schema = folder, _schema()
@@ -55,18 +61,22 @@ class EmbeddedEngine:
     def add(self, pages: Iterable[Page]) -> None:
         """All or nothing. A page replaces any other with its id."""
         try:
-            writer = self._index.writer(
-                WRITER_BYTES, 1
-            )  # one thread keeps ties in the file's order
+            # One thread keeps ties in the file's order.
+            writer = self._index.writer(WRITER_BYTES, 1)
         except ValueError as error:
             raise UnavailableError(f"is another `index` running? {error}") from error
-        for page in pages:
-            document = Document(id=page.id, title=_indexed(page.title), text=_indexed(page.text))
-            document.add_bytes("page", msgspec.msgpack.encode(page))
-            writer.delete_documents_by_term("id", page.id)
-            writer.add_document(document)
-        writer.commit()
-        writer.wait_merging_threads()
+        self._index.reload()
+        before, added = self._index.searcher(), set[int]()
+        try:
+            for page in pages:
+                # Each deletion is held in memory until the commit, so none is asked for in vain.
+                if hash(page.id) in added or before.doc_freq("id", page.id):
+                    writer.delete_documents_by_term("id", page.id)
+                added.add(hash(page.id))
+                writer.add_document(_document(page))
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()  # this also frees the lock
         self._index.reload()
 
     def page(self, page_id: str) -> Page | None:

@@ -67,7 +67,9 @@ def _entries(tokens: list[str]) -> Table:
         telling = word_vectors.strength(pieces) - PLAIN_STRENGTH
         unfit = [word.endswith(VERB_ENDINGS) or word < "a" for word in covered]  # or a number
         table["pieces"][rows] = pieces
-        table["known"][rows] = counts <= np.maximum(1, letters / LETTERS_PER_KNOWN_PIECE)
+        few_pieces = counts <= np.maximum(1, letters / LETTERS_PER_KNOWN_PIECE)
+        # The short words of any language are one piece each, so an accent has to tell.
+        table["known"][rows] = few_pieces & list(map(str.isascii, covered))
         table["naming"][rows] = np.where(unfit, 0.25, 1) * np.clip(
             telling / (TELLING_STRENGTH - PLAIN_STRENGTH), 0.2, 1
         )

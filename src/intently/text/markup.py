@@ -20,12 +20,12 @@ def without_markup(snippet: str) -> str:
     return _TAG.sub("", snippet) if "<" in snippet else snippet
 
 
-def html_page(markup: str) -> tuple[str, str]:
-    """A page's title, and its text with a line for each block."""
+def html_page(markup: str, title: str = "") -> tuple[str, str]:
+    """A page's title, unless it is given, and its text with a line for each block."""
     tree = LexborHTMLParser(markup)
     tree.strip_tags(_UNREAD)
-    heading = tree.css_first("title") or tree.css_first("h1,h2")
-    title = " ".join(heading.text().split()) if heading else ""
+    for heading in (tree.css_first("title"), tree.css_first("h1,h2")):
+        title = title or (" ".join(heading.text().split()) if heading else "")
     body = tree.css_first("main") or tree.body
     if body is None:
         return title, ""
@@ -40,7 +40,5 @@ def markdown_page(markdown: str) -> tuple[str, str]:
     markdown = markdown.replace("\r\n", "\n")
     front = _FRONT_MATTER.match(markdown)
     stated = front and _FRONT_TITLE.search(front[2])
-    title, text = html_page(
-        MarkdownIt().enable("table").render(markdown[front.end() if front else 0 :])
-    )
-    return stated[1].strip().strip("\"'") if stated else title, text
+    markup = MarkdownIt().enable("table").render(markdown[front.end() if front else 0 :])
+    return html_page(markup, stated[1].strip().strip("\"'") if stated else "")

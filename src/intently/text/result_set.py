@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from intently.text import lexicon
-from intently.text.arrays import Flags, Floats, Ints, runs, unit
+from intently.text.arrays import Flags, Floats, Ints, Table, runs, totals, unit
 from intently.text.describe import TERM, Description, stacked, vectors_of
 from intently.text.tokens import spaced
-from intently.text.word_vectors import DIMENSIONS, vectors_of_words
+from intently.text.word_vectors import DIMENSIONS, NO_PIECE, vectors_of_words
 
 MAX_QUERY_WORDS = 12
+TELLING_LIST = 10  # in a shorter one, every result may hold a word by chance
 UNCOVERED, COVERED = 0.3, 0.5  # shares of known words; English lists reach 0.55 and more
 
 
@@ -19,12 +20,16 @@ UNCOVERED, COVERED = 0.3, 0.5  # shares of known words; English lists reach 0.55
 def _query_words(query: str) -> tuple[set[int], Floats]:
     """The query's term ids, and an orthonormal basis of its words' vectors."""
     entries, _ = lexicon.look_up(spaced([query]))
-    basis = np.zeros((0, DIMENSIONS), np.float32)
-    for vector in vectors_of_words(entries["pieces"][:MAX_QUERY_WORDS]):
+    basis = _widened(np.zeros((0, DIMENSIONS), np.float32), entries["pieces"])
+    return set(entries["term"][entries["role"] >= lexicon.WEAK].tolist()), basis
+
+
+def _widened(basis: Floats, pieces: Ints) -> Floats:
+    for vector in vectors_of_words(pieces[:MAX_QUERY_WORDS]):
         rest = vector - (basis @ vector) @ basis
         if rest @ rest > 0.01:
             basis = np.vstack([basis, unit(rest)])
-    return set(entries["term"][entries["role"] >= lexicon.WEAK].tolist()), basis
+    return basis
 
 
 class ResultSet:
@@ -35,6 +40,17 @@ class ResultSet:
         self.descriptions = descriptions
         self._query_terms, self._query_basis = _query_words(query)
         terms, rows = stacked([description.terms for description in descriptions], TERM)
+        self._hold(terms, rows)
+        # What every result says, such as the site's name, sets none apart: it is like the query.
+        worded = [bool(description.phrases) for description in descriptions]
+        if self.frequency.max(initial=0) >= sum(worded) >= TELLING_LIST:
+            everywhere = totals(self.columns, np.array(worded)[self.rows]) == sum(worded)
+            shared = self.terms[self.frequency.cumsum()[everywhere] - 1]
+            self._query_terms = self._query_terms | set(shared["id"].tolist())
+            self._query_basis = _widened(self._query_basis, shared["pieces"])
+            self._hold(terms, rows)
+
+    def _hold(self, terms: Table, rows: Ints) -> None:
         kept = np.flatnonzero(~self.in_query(terms["id"]))
         order, heads = runs(terms["id"][kept])
         kept = kept[order]
@@ -80,6 +96,15 @@ class ResultSet:
         matrix = np.zeros((len(self), common.sum()), np.float32)
         matrix[rows, (common.cumsum() - 1)[self.columns[kept]]] = weights[kept] / lengths[rows]
         return matrix
+
+    def is_grammar(self) -> Flags:
+        """For each entry of `terms`, whether it acts as a stop word of a language with no list.
+
+        Most results hold such a word, and it is common enough in the world to be a single piece.
+        """
+        pieces = self.terms["pieces"][self.frequency.cumsum() - 1]
+        is_one_piece = (pieces != NO_PIECE).sum(axis=1) == 1
+        return np.asarray((is_one_piece & (self.frequency > len(self) / 2))[self.columns])
 
     def rarity(self) -> Floats:
         """The inverse document frequency of each entry of `terms`."""

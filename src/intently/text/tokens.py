@@ -15,21 +15,23 @@ import Stemmer
 
 from intently.text import stopwords
 
-_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _HIRAGANA, _KATAKANA = "\u3041-\u309f", "\u30a1-\u30fa\u30fc-\u30ff"
 _HAN, _HANGUL, _THAI_LAO = "\u3005\u3400-\u9fff\uf900-\ufaff", "\uac00-\ud7af", "\u0e01-\u0edf"
 _UNSPACED_SCRIPTS = (_HIRAGANA, _KATAKANA, _HAN, _HANGUL, _THAI_LAO)
 UNSPACED = "".join(_UNSPACED_SCRIPTS)
+SOFT_HYPHEN = "\u00ad"
 
 _OVERLAP = "<"  # this pair starts with the last character of the pair before
 _TOUCH = "+"  # a change of script with no space between
 _JOINERS = "-'&"
-_PREFIXES = _JOINERS + _OVERLAP + _TOUCH
+UNSPACED_JOINERS = _OVERLAP + _TOUCH
+_PREFIXES = _JOINERS + UNSPACED_JOINERS
 _STOPS = "".join(set(string.punctuation) - set(_JOINERS + "_"))
 _BLANKS = "".join(chr(code) for code in [*range(32), 127] if code != 10) + "_"
 _PLAIN = bytes.maketrans((_STOPS + _BLANKS).encode(), b"." * len(_STOPS) + b" " * len(_BLANKS))
 _LOOSE_JOINER = re.compile(rb"[-'&](?:(?<![^-'&.\s].)|(?![^-'&.\s]))(?!(?<= &) )")
-_OTHER_PUNCTUATION = re.compile(rf"[^\x00-\x7f\w{_MARKS}{_THAI_LAO}]")
+_OTHER_PUNCTUATION = re.compile(rf"[^\x00-\x7f\w{MARKS}{_THAI_LAO}]")
 _UNSPACED_RUN = re.compile("|".join(f"[{script}]+" for script in _UNSPACED_SCRIPTS))
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _JOINED = re.compile(rf" (?:{_OVERLAP}.|\{_TOUCH}|(?=[-']|&\S))")
@@ -55,7 +57,8 @@ def spaced(texts: Sequence[str]) -> list[str]:
 
 
 def _simplified(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\n", " ")
+    text = unicodedata.normalize("NFKC", text.replace(SOFT_HYPHEN, ""))
+    text = text.replace("’", "'").replace("\n", " ")
     return _OTHER_PUNCTUATION.sub(".", text)
 
 
@@ -98,12 +101,17 @@ def is_particle(word: str) -> bool:
     return "\u3041" <= word[0] <= "\u309f" or not stopwords.CHINESE_PARTICLES.isdisjoint(word)
 
 
+def folded(word: str) -> str:
+    """Without case or accents. The Turkish dotless i joins i, as both may have been a capital I."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
+    return unicodedata.normalize("NFC", bare).replace("ı", "i")
+
+
 def stem(word: str) -> str:
     """The stemmer follows the script: a query is too short to tell its language."""
     if word.isascii():
         return str(_ENGLISH.stemWord(word))
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
-    word = unicodedata.normalize("NFC", bare)
+    word = folded(word)
     for last_letter, stemmer in _STEMMERS:
         if word[:1] <= last_letter:
             return str(stemmer.stemWord(word))
