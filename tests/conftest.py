@@ -35,7 +35,7 @@ def indexed(intently):
 @pytest.fixture
 def client(intently):
     """The application in this process, called with the API key."""
-    with TestClient(create_app(intently), base_url="http://localhost") as opened:
+    with TestClient(create_app(intently), base_url="http://127.0.0.1") as opened:
         opened.headers["Authorization"] = f"Bearer {API_KEY}"
         yield opened
 

@@ -12,6 +12,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import httpx
+import msgspec
 import pytest
 
 API_KEY = "key-for-the-tests"
@@ -48,6 +49,20 @@ def search_and_clicks(name, query, results, clicked, time=START, **about):
     return [search | about, *clicks]
 
 
+def exported(intently):
+    return json.loads(msgspec.json.encode(list(intently.export())))
+
+
+def order_of(intently, query, ids, **options):
+    reply = intently.rank([{"id": key} for key in ids], query=query, record=False, **options)
+    return [result.id for result in reply.results]
+
+
+def write_lines(path, events):
+    path.write_text("".join(json.dumps(e, ensure_ascii=False) + "\n" for e in events), "utf-8")
+    return path
+
+
 def run(*arguments, **options):
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
@@ -80,13 +95,15 @@ class Server:
 
 
 @contextmanager
-def serving(data, *options, command="serve"):
+def serving(data, *options, command="serve", **process_options):
     """A real server on loopback."""
     port = free_port()
+    folder = [] if data is None else ["--data", str(data)]
     process = subprocess.Popen(
-        [*COMMAND, command, "--data", str(data), "--port", str(port), *map(str, options)],
+        [*COMMAND, command, *folder, "--port", str(port), *map(str, options)],
         env=os.environ | {"INTENTLY_API_KEY": API_KEY},
         start_new_session=True,
+        **process_options,
     )
     server, deadline = Server(process, f"http://127.0.0.1:{port}"), time.monotonic() + 60
     try:

@@ -8,7 +8,7 @@ from intently.records.replies import Ranked, Reason
 from intently.text.arrays import Floats
 
 _REPEAT = (Reason("repeat", "You opened this before for the same search"),)
-_CROWD = (Reason("crowd", "People choose this more often than its position explains"),)
+_CROWD = (Reason("crowd", "Often chosen for this search"),)
 
 
 def order_results(

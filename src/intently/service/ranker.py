@@ -29,7 +29,7 @@ class Ranker:
         """Load now what the first search would otherwise wait for."""
         lexicon.preload()
         results = [Result(str(n), title=title) for n, title in enumerate(["cat", "car"] * 2)]
-        self.rank(RankRequest(results, "warm", record=False))
+        self.rank(RankRequest(results[: self._home.settings.max_results], "warm", record=False))
 
     def rank(self, request: RankRequest, *, untrusted: bool = False) -> RankReply:
         settings = self._home.settings

@@ -4,7 +4,7 @@ from typing import Annotated
 from urllib.parse import unquote
 
 from litestar import Router, get, post
-from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar.params import FromPath, FromQuery, QueryParameter, RawBody
 
 from intently.logs.native import parse_rank_request
 from intently.records.events import MAX_QUERY_CHARACTERS, Event
@@ -15,7 +15,7 @@ from intently.web.site import AnyRequest, site_of
 
 # On the event loop: the work is short and holds the interpreter, so a thread would only add to it.
 @post("/rank", status_code=200, sync_to_thread=False, opt={"body": RankRequest})
-def rank(request: AnyRequest, body: bytes) -> RankReply:
+def rank(request: AnyRequest, body: RawBody) -> RankReply:
     """Order and group your engine's results."""
     return site_of(request).home.ranker.rank(parse_rank_request(body))
 
@@ -36,7 +36,7 @@ def search(
 
 
 @post("/events", status_code=200, sync_to_thread=True, opt={"body": list[Event]})
-def events(request: AnyRequest, body: bytes) -> Receipt:
+def events(request: AnyRequest, body: RawBody) -> Receipt:
     """Add events, as an array or as JSON Lines. The reply comes once they are on disk."""
     return site_of(request).intently.record(body)
 

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from litestar import post
 from litestar.exceptions import PermissionDeniedException
+from litestar.params import RawBody
 
 from intently.errors import InputError
 from intently.records.replies import Receipt
@@ -27,7 +28,7 @@ class Report(msgspec.Struct):
     guards=[within_browser_limit],
     request_max_body_size=MOST_BYTES,
 )
-def track(request: AnyRequest, body: bytes) -> Receipt:
+def track(request: AnyRequest, body: RawBody) -> Receipt:
     site = site_of(request)
     try:
         report = msgspec.json.decode(body, type=Report)
