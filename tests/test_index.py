@@ -91,8 +91,9 @@ def test_indexing_again_updates(intently, write, name, template):
 
 
 def test_the_last_row_with_an_id_counts(intently, write):
-    assert intently.index(write("a.csv", "id,title\n1,Otter\n1,Heron\n")).total == 1
-    assert found(intently, "heron") == [("Heron", "")]
+    for _ in range(2):
+        assert intently.index(write("a.csv", "id,title\n1,Otter\n1,Heron\n")).total == 1
+        assert found(intently, "heron") == [("Heron", "")]
 
 
 def test_rows_without_ids_are_not_duplicated(intently, write):

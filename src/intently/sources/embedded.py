@@ -70,7 +70,10 @@ class EmbeddedEngine:
         try:
             for page in pages:
                 # Each deletion is held in memory until the commit, so none is asked for in vain.
-                if hash(page.id) in added or before.doc_freq("id", page.id):
+                held, again = self._find(before, page.id), hash(page.id) in added
+                if held == page and not again:
+                    continue
+                if held or again:
                     writer.delete_documents_by_term("id", page.id)
                 added.add(hash(page.id))
                 writer.add_document(_document(page))
@@ -80,7 +83,9 @@ class EmbeddedEngine:
         self._index.reload()
 
     def page(self, page_id: str) -> Page | None:
-        searcher = self._index.searcher()
+        return self._find(self._index.searcher(), page_id)
+
+    def _find(self, searcher: Searcher, page_id: str) -> Page | None:
         hits = searcher.search(Query.term_query(self._schema, "id", page_id, "basic"), 1).hits
         return _stored(searcher, hits[0][1]) if hits else None
 
