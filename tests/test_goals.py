@@ -196,3 +196,10 @@ def test_any_text_can_be_ranked(intently, query, texts):
     reply = intently.rank(results, query=query, record=False)
     assert len(reply.results) == len(results)
     assert len({goal.label.casefold() for goal in reply.goals}) == len(reply.goals)
+
+
+def test_clicks_split_a_group_that_text_cannot_tell_apart(intently):
+    teach(intently, "jaguar", sessions_wanting(*[CARS[::2], CARS[1::2], CATS] * 100))
+    groups = [sorted(goal.results) for goal in goals_of(intently, "jaguar")]
+    assert CARS[::2] in groups
+    assert CARS[1::2] in groups

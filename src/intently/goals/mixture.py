@@ -1,6 +1,6 @@
 """The default method: each session wants one goal, and clicks that goal's results more often.
 
-Text proposes the goals. Belief propagation between sessions and results then moves results to
+Text and co-clicks propose the goals. Belief propagation between sessions and results then moves results to
 the goal whose searchers click them, which also empties goals that were two halves of one.
 """
 
@@ -22,6 +22,7 @@ SKIP_ODDS = (1 - CLICK_IF_WANTED) / (1 - CLICK_OTHERWISE)
 DULL_SHARE = 0.2  # results that fit a goal and still attract no one: skips alone cannot exile them
 TEXT_WEIGHT = 12.0
 SEED_MARGIN = 0.15  # seeds are finer than text's own groups, so that clicks can split those
+CLICKS_TO_TELL_APART = 2.0
 ENOUGH_EVIDENCE = 3.0
 ROUNDS = 12
 MOST_SEEDS, MOST_GOALS, GOAL_TERMS = 30, 15, 40
@@ -49,6 +50,14 @@ class _Feedback:
             (self.votes[self.session], (self.result, edge)), shape=(len(ids), len(edge))
         )
         self.clicks: Floats = self.by_result @ self.clicked
+
+    def apartness(self) -> Floats:
+        """Near 1 for two results that are often clicked, but in different company."""
+        clicks = np.zeros((len(self.votes), len(self.clicks)))
+        clicks[self.session, self.result] = self.clicked
+        company = unit((clicks.T * self.votes) @ clicks)
+        sure = self.clicks / (self.clicks + CLICKS_TO_TELL_APART)
+        return np.asarray(np.outer(sure, sure) * (1 - company @ company.T))
 
     def most_clicked(self, groups: Ints, count: int) -> Floats:
         """A membership matrix for the groups with the most clicks."""
@@ -94,7 +103,8 @@ def learn_goals(
 def _settle(similarity: Similarity, everything: _Feedback, feedback: _Feedback) -> Ints:
     """Each result's goal where the clicks are sure of it, and otherwise -1."""
     text = similarity.smoothed()
-    members = everything.most_clicked(link(text, similarity.cut + SEED_MARGIN), MOST_SEEDS)
+    seeds = link(text * (1 - feedback.apartness()), similarity.cut + SEED_MARGIN)
+    members = everything.most_clicked(seeds, MOST_SEEDS)
     np.fill_diagonal(text, 0)
     goals = members.shape[1]
     popularity = np.ones(goals + 1)  # the last is for sessions that want none of them

@@ -44,7 +44,7 @@ class TextFile:
         try:
             self._encoding = codecs.lookup(encoding).name
             "".encode(encoding)
-        except LookupError:
+        except (LookupError, ValueError):
             raise InputError(f"--encoding: there is no encoding {encoding!r}") from None
         self.path = path
         self._progress = progress or (lambda _: None)
