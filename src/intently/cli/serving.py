@@ -1,15 +1,18 @@
 """Commands that start the server."""
 
-import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
 from intently.cli.options import DEFAULT_DATA, Data, Port, opened
 from intently.cli.output import print_goal_report, say
+from intently.records.replies import GoalReport
 
+T = TypeVar("T")
 DEFAULT_PORT = 8000
+DEMO_DATA = Path("intently-demo")
 LOOPBACK = "127.0.0.1"
 
 
@@ -19,31 +22,49 @@ def serve(
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Serve the pages and the API."""
-    from intently.service.api_key import KEY_FILE, KEY_VARIABLE, api_key
     from intently.web import server
 
     address = server.check_free(host, port)
-    with opened(data) as intently:  # a bad folder or setting is reported here, not by a worker
-        api_key(intently.installation)
+    key_place = _in_own_process(_check_folder, data)
     shown = f"[{host}]" if ":" in host else host
     say(f"Intently is starting at http://{shown}:{port} (Ctrl+C stops it)", bold=True)
-    say(f"The API key is in {KEY_VARIABLE if os.environ.get(KEY_VARIABLE) else data / KEY_FILE}")
+    say(f"The API key is in {key_place}")
     server.serve(data, address, port)
 
 
 def demo(
     port: Port = DEFAULT_PORT,
-    data: Annotated[Path, typer.Option(metavar="DIR", help="The demo's own folder.")] = Path(
-        "intently-demo"
-    ),
+    data: Annotated[Path, typer.Option(metavar="DIR", help="The demo's own folder.")] = DEMO_DATA,
 ) -> None:
     """Print an ambiguous query's goals, then serve the sample site."""
-    from intently.service.demo import prepare_demo
-
     say("The demo's pages are model-written samples, and its search history is simulated.")
     say()
-    with opened(data) as intently:
-        prepare_demo(intently)
-        print_goal_report(intently.goals("jaguar"))
+    print_goal_report(_in_own_process(_fill_demo, data))
     say()
     serve(port, LOOPBACK, data)
+
+
+def _in_own_process(work: Callable[[Path], T], data: Path) -> T:
+    """This process goes on to supervise the server, and would keep whatever it loaded."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, data).result()
+
+
+def _check_folder(data: Path) -> str:
+    """Reports a bad folder or setting before any worker starts. Returns where the API key is."""
+    from intently.service.api_key import api_key, key_place
+
+    with opened(data) as intently:
+        api_key(intently.installation)
+    return key_place(data)
+
+
+def _fill_demo(data: Path) -> GoalReport:
+    from intently.service.demo import prepare_demo
+
+    with opened(data) as intently:
+        prepare_demo(intently)
+        return intently.goals("jaguar")

@@ -22,7 +22,7 @@ SKIP_ODDS = (1 - CLICK_IF_WANTED) / (1 - CLICK_OTHERWISE)
 DULL_SHARE = 0.2  # results that fit a goal and still attract no one: skips alone cannot exile them
 TEXT_WEIGHT = 12.0
 SEED_MARGIN = 0.15  # seeds are finer than text's own groups, so that clicks can split those
-CLICKS_TO_TELL_APART = 2.0
+CLICKS_TO_TELL_APART = 6.0
 ENOUGH_EVIDENCE = 3.0
 ROUNDS = 12
 MOST_SEEDS, MOST_GOALS, GOAL_TERMS = 30, 15, 40
@@ -56,7 +56,7 @@ class _Feedback:
         clicks = np.zeros((len(self.votes), len(self.clicks)))
         clicks[self.session, self.result] = self.clicked
         company = unit((clicks.T * self.votes) @ clicks)
-        sure = self.clicks / (self.clicks + CLICKS_TO_TELL_APART)
+        sure = self.clicks**2 / (self.clicks**2 + CLICKS_TO_TELL_APART**2)
         return np.asarray(np.outer(sure, sure) * (1 - company @ company.T))
 
     def most_clicked(self, groups: Ints, count: int) -> Floats:
@@ -142,10 +142,11 @@ def _demand(feedback: _Feedback, members: Floats) -> Floats:
     in_goal = members[feedback.result] * (feedback.clicks[feedback.result, None] > 0)
     touched = feedback.by_session @ (in_goal * feedback.clicked[:, None]) > 0
     fit = np.where(touched, feedback.by_session @ (in_goal * np.log(feedback.odds)), -1e9)
-    counted, demand = feedback.votes * touched.any(axis=1), np.ones(members.shape[1])
+    fit = np.pad(fit, ((0, 0), (0, 1)))  # the last is for sessions that found nothing they wanted
+    counted, demand = feedback.votes * touched.any(axis=1), np.ones(fit.shape[1])
     for _ in range(5):
         demand = counted @ softmax(fit + np.log(demand + 0.01))
-    return demand
+    return demand[:-1]
 
 
 def assign(

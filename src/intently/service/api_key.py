@@ -2,12 +2,17 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 from secrets import token_urlsafe
 
 from intently.errors import InputError
 from intently.service.installation import Installation
 
 KEY_VARIABLE, KEY_FILE = "INTENTLY_API_KEY", "api-key"
+
+
+def key_place(folder: Path) -> str:
+    return KEY_VARIABLE if os.environ.get(KEY_VARIABLE, "").strip() else str(folder / KEY_FILE)
 
 
 def api_key(home: Installation) -> str:

@@ -53,7 +53,7 @@ class Description(Struct, frozen=True, gc=False):
         return self.spelling.split(None, at + 1)[at]
 
 
-_DESCRIBED: BoundedCache[Text, Description] = BoundedCache(10_000)
+_DESCRIBED: BoundedCache[Text, Description] = BoundedCache(8000)
 
 
 def describe(results: Sequence[Result]) -> list[Description]:

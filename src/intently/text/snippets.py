@@ -46,7 +46,9 @@ class QueryMatcher:
         end = start + SNIPPET_CHARACTERS
         if end < len(text) and (space := text.rfind(" ", end - 30, end)) > 0:
             end = space
-        return "… " * (start > 0) + " ".join(text[start:end].split()) + " …" * (end < len(text))
+        return (
+            "… " * (start > 0) + " ".join(text[start:end].split()) + "\u00a0…" * (end < len(text))
+        )
 
     def _best_start(self, text: str) -> int:
         """The start of the best passage's sentence, if that is near."""
