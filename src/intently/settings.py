@@ -15,6 +15,9 @@ GoalMethod = Literal["mixture", "pseudo-documents"]
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     goal_method: GoalMethod = "mixture"
+    encoder: str | None = None
+    topic_fields: tuple[str, ...] = ()
+    learn_minutes: Annotated[float, msgspec.Meta(ge=0, le=1e6)] = 10.0
     search_depth: Annotated[int, msgspec.Meta(gt=0, le=10_000)] = 100
     anonymous_weight: Annotated[float, msgspec.Meta(ge=0)] = 20.0
     max_results: Positive = 1000

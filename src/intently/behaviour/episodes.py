@@ -15,6 +15,19 @@ class Episode(Struct, frozen=True, gc=False):
     def of(cls, search: Search, interactions: Iterable[AnyInteraction]) -> "Episode":
         return cls(search, sorted(interactions, key=lambda event: (event.time, event.id)))
 
+    def before(self, time: int) -> "Episode":
+        if not self.interactions or self.interactions[-1].at < time:
+            return self
+        return Episode(self.search, [event for event in self.interactions if event.at < time])
+
+    def person(self) -> str | None:
+        return self.search.person or next(filter(None, (e.person for e in self.interactions)), None)
+
+    def is_anonymous(self) -> bool:
+        """Whether it came from a browser with no login."""
+        untrusted = self.search.untrusted or any(event.untrusted for event in self.interactions)
+        return untrusted and not (self.person() or "").startswith("u:")
+
     def clicks(self) -> list[str]:
         """In the order made, repeats included. A click on something never listed is left out."""
         clicks = [event.result for event in self.interactions if type(event) is Click]
@@ -24,7 +37,9 @@ class Episode(Struct, frozen=True, gc=False):
     def shown(self) -> list[str]:
         """What was on screen from top to bottom, each result once."""
         screens = [event for event in self.interactions if type(event) is Shown]
-        listed = self.search.order or [result.id for result in self.search.results]
+        listed = (
+            [r.id for r in self.search.results] if self.search.order is None else self.search.order
+        )
         if not screens:
             return list(dict.fromkeys(listed))
         # A page that was unfolded is reported again, and the longer report has the true positions.

@@ -36,10 +36,10 @@ def feedback_sessions(
     numbers: list[int] = []
     anonymous: set[int] = set()
     for episode in episodes:
-        acts = (episode.search, *episode.interactions)
-        name = next(filter(None, (act.person for act in acts)), None)
-        numbers.append(people.setdefault(name or "search:" + episode.search.id, len(people)))
-        if not (name or "").startswith("u:") and any(act.untrusted for act in acts):
+        numbers.append(
+            people.setdefault(episode.person() or "search:" + episode.search.id, len(people))
+        )
+        if episode.is_anonymous():
             anonymous.add(numbers[-1])
     trust = min(1.0, anonymous_weight / max(len(anonymous), 1))
     return [

@@ -29,11 +29,26 @@ def export(data: Data = DEFAULT_DATA) -> None:
         print_json(intently.export())
 
 
-def learn(data: Data = DEFAULT_DATA) -> None:
+def learn(
+    if_needed: Annotated[
+        bool, typer.Option("--if-needed", help="Only if something has changed.")
+    ] = False,
+    data: Data = DEFAULT_DATA,
+) -> None:
     """Rebuild the models from the log, and publish them."""
+    from intently.service.learning import is_up_to_date
+
     with opened(data) as intently:
+        if if_needed and is_up_to_date(intently.installation):
+            say("The models are up to date.")
+            return
         summary = intently.learn()
+    searches, queries = counted(summary.searches, "search"), counted(summary.queries, "query")
     say(
-        f"Learned from {counted(summary.searches, 'search')} for {counted(summary.queries, 'query')},"
-        f" {summary.queries_with_goals:,} of them with several goals."
+        f"Learned from {searches} for {queries}, {summary.queries_with_goals:,} of them with several goals."
     )
+    trial = summary.ranker
+    figures = (
+        f" (NDCG@10 {trial.learned_ndcg} against {trial.fusion_ndcg})" if trial.held_out else ""
+    )
+    say(f"LambdaMART is {'in use' if trial.adopted else 'not in use'}: {trial.verdict}{figures}.")

@@ -40,6 +40,10 @@ def index(
 def search(
     query: str,
     user: Annotated[str | None, typer.Option(help="Search as this person.")] = None,
+    as_group: Annotated[
+        str | None, typer.Option(help="Rank for people interested in this topic.")
+    ] = None,
+    personalize: Annotated[bool, typer.Option(help="Use the person's profile.")] = True,
     as_json: AsJson = False,
     data: Data = DEFAULT_DATA,
 ) -> None:
@@ -47,7 +51,7 @@ def search(
     from intently.service.layout import arrange
 
     with opened(data) as intently:
-        reply = intently.search(query, user=user)
+        reply = intently.search(query, user=user, as_group=as_group, personalize=personalize)
         if as_json:
             print_json([reply])
         elif not reply.results:
@@ -62,6 +66,8 @@ def search(
         for result in section.open:
             say(f"  {result.title}  {result.url}".rstrip())
             say(f"    {result.snippet}", dim=True)
+            for reason in result.why:
+                say(f"    ({reason.text})", dim=True)
         if section.folded:
             say(f"  and {len(section.folded)} more")
         say()

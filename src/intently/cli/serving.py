@@ -9,6 +9,7 @@ import typer
 from intently.cli.options import DEFAULT_DATA, Data, Port, opened
 from intently.cli.output import print_goal_report, say
 from intently.records.replies import GoalReport
+from intently.settings import load_settings
 
 T = TypeVar("T")
 DEFAULT_PORT = 8000
@@ -22,6 +23,7 @@ def serve(
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Serve the pages and the API."""
+    from intently.service.schedule import relearning
     from intently.web import server
 
     address = server.check_free(host, port)
@@ -29,7 +31,8 @@ def serve(
     shown = f"[{host}]" if ":" in host else host
     say(f"Intently is starting at http://{shown}:{port} (Ctrl+C stops it)", bold=True)
     say(f"The API key is in {key_place}")
-    server.serve(data, address, port)
+    with relearning(data, load_settings(data, {}).learn_minutes):
+        server.serve(data, address, port)
 
 
 def demo(
@@ -59,6 +62,8 @@ def _check_folder(data: Path) -> str:
 
     with opened(data) as intently:
         api_key(intently.installation)
+        if intently.installation.settings.encoder:
+            intently.rank([], record=False)  # fetches the model, or says why it cannot
     return key_place(data)
 
 

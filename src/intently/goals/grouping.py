@@ -1,6 +1,8 @@
 """From one list of results to its labelled goals."""
 
 from collections.abc import Sequence
+from heapq import nlargest
+from math import log
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from intently.records.models import LearnedGoal
 from intently.records.replies import Goal
 from intently.settings import GoalMethod
 from intently.text.arrays import Floats, Ints, totals
-from intently.text.describe import describe
+from intently.text.describe import Description, describe
 from intently.text.result_set import ResultSet
 
 MAX_GOALS = 10
@@ -21,11 +23,17 @@ SHORT_LIST = 15
 
 
 def find_goals(
-    query: str, results: Sequence[Result], learned: Sequence[LearnedGoal], method: GoalMethod
+    query: str,
+    results: Sequence[Result],
+    learned: Sequence[LearnedGoal],
+    method: GoalMethod,
+    descriptions: Sequence[Description] = (),
 ) -> list[Goal]:
     """`results` are in the engine's order. The most wanted goal comes first."""
-    results = list({result.id: result for result in results}.values())
-    ids, descriptions = [result.id for result in results], describe(results)
+    by_id = dict(
+        zip([result.id for result in results], descriptions or describe(results), strict=True)
+    )
+    ids, descriptions = list(by_id), list(by_id.values())
     if not any(result.title or result.snippet for result in results):
         return []
     if method == "mixture":
@@ -60,6 +68,21 @@ def find_goals(
         for n, name in named
     ]
     return goals if len(goals) > 1 else []
+
+
+def for_one_person(
+    goals: list[Goal], order: Sequence[str], leanings: Sequence[float]
+) -> list[Goal]:
+    """Their likely goal first, and each goal's results in their order. `leanings` are in log-odds."""
+    place = {result: n for n, result in enumerate(order)}
+
+    def likelihood(goal: Goal) -> float:
+        best = nlargest(2, (leanings[place[result]] for result in goal.results))
+        return log(goal.share + 0.01) + sum(best) / len(best)
+
+    for goal in goals:
+        goal.results.sort(key=place.__getitem__)
+    return sorted(goals, key=likelihood, reverse=True) if any(leanings) else goals
 
 
 def _choose(groups: Ints, demand: Floats) -> tuple[Ints, list[float]]:

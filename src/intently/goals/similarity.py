@@ -6,7 +6,7 @@ import numpy as np
 from fastcluster import linkage
 from msgspec import Struct
 
-from intently.text.arrays import Flags, Floats, Ints, membership
+from intently.text.arrays import Flags, Floats, Ints, cut_tree, membership
 from intently.text.result_set import ResultSet
 
 ANCHORS = 200  # only these are compared pairwise, so the cost of a longer list grows linearly
@@ -62,20 +62,17 @@ def _upper_half(size: int) -> Flags:
 def link(smoothed: Floats, cut: float) -> Ints:
     """Average linkage among the anchors; the others join the group that they are close to."""
     anchors = smoothed.shape[1]
-    group = list(range(2 * anchors - 1))
-    if anchors > 1:
-        distances = np.subtract(1, smoothed[:anchors][_upper_half(anchors)], dtype=float)
-        merges = linkage(distances, "average", preserve_input=False)
-        made = merges[merges[:, 2] < 1 - cut, :2].astype(int).tolist()
-        for n in reversed(range(len(made))):
-            group[made[n][0]] = group[made[n][1]] = group[anchors + n]
-    number: dict[int, int] = {}
-    groups = np.array([number.setdefault(root, len(number)) for root in group[:anchors]])
+    distances = np.subtract(1, smoothed[:anchors][_upper_half(anchors)], dtype=float)
+    merges = (
+        linkage(distances, "average", preserve_input=False) if anchors > 1 else np.zeros((0, 3))
+    )
+    groups = cut_tree(merges[merges[:, 2] < 1 - cut], anchors)
     if len(smoothed) == anchors:
         return groups
-    members = membership(groups, len(number))
+    count = int(groups.max()) + 1
+    members = membership(groups, count)
     closeness = smoothed[anchors:] @ (members / members.sum(axis=0))
-    alone = len(number) + np.arange(len(closeness))
+    alone = count + np.arange(len(closeness))
     joined = np.where(closeness.max(axis=1) > cut, closeness.argmax(axis=1), alone)
     return np.concatenate([groups, joined])
 

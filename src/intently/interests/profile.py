@@ -1,20 +1,132 @@
 """A person's profile: a sum over their searches, so the order of arrival cannot matter."""
 
-from msgspec import Struct, field
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct, field, structs
 
 from intently.behaviour.episodes import Episode
+from intently.behaviour.evidence import Evidence, evidence_of
+from intently.interests.choices import Choices
+from intently.interests.pages import content_of
+from intently.interests.tree import InterestTree
+from intently.records.events import Rating, Result
+from intently.records.replies import TopicChance
 from intently.text.queries import normalise, query_key
+from intently.topics.reader import Reading
+
+QUERY, THUMB = 0.2, 3.0
+SURE_OF_QUERY = 0.3
+JUDGED_DEPTH, JUDGED_LISTS = 30, 10
+
+Read = Callable[[Sequence[Result]], list[Reading]]
+
+
+def query_as_page(query: str | None) -> Result:
+    return Result("query", title=query or "")
+
+
+class History(Struct, gc=False, array_like=True):
+    clicks: int = 0
+    skips: int = 0
+    passes: int = 0  # shown and not clicked in a search that had a click, wherever it stood
+
+
+class Thumb(Struct, frozen=True):
+    time: int
+    id: str
+    search: str
+    value: int
+    page: Result
 
 
 class Profile(Struct):
-    # For each query, how often each result was clicked.
-    repeats: dict[str, dict[str, int]] = field(default_factory=dict)
+    choices: Choices = field(default_factory=Choices)
+    tree: InterestTree = field(default_factory=InterestTree)
+    repeats: dict[str, dict[str, int]] = {}  # for each query, how often each result was clicked
+    results: dict[str, History] = {}
+    thumbs: dict[str, Thumb] = {}
+    judged: list[tuple[int, str]] = []  # the times and ids of the latest searches with a click
+    latest: int = 0
 
-    def fold(self, episode: Episode, sign: int) -> None:
-        """Add an episode, or with a sign of -1 take it out again."""
-        if not normalise(episode.search.query):
+    def fold(self, episode: Episode, sign: int, read: Read) -> None:
+        """Add an episode whose results have their text, or with a sign of -1 take it out again."""
+        search, forgetting = episode.search, self.choices.forgetting
+        self.latest = max(self.latest, search.at, *(event.at for event in episode.interactions))
+        if sign > 0:
+            for rating in episode.interactions:
+                if isinstance(rating, Rating) and rating.at > forgetting.reset_at:
+                    self._rate(rating, search.results, read)
+        evidence = evidence_of(self.heeded(episode)) if episode.interactions else []
+        weighed = [piece for piece in evidence if piece.weight]
+        query, *readings = read([query_as_page(search.query), *(piece.page for piece in weighed)])
+        pairs = list(zip(weighed, readings, strict=True))
+        subject = [query, *(reading for e, reading in pairs if e.weight > 0 and not e.off_the_list)]
+        removed = set()
+        for piece, reading in pairs:
+            self.results.setdefault(piece.page.id, History())
+            if self._is_removed(reading.topics, piece.time):
+                removed.add(piece.page.id)
+                continue
+            content, share = content_of(reading, subject if piece.off_the_list else None)
+            if share and len(content.ids) + len(reading.topics):
+                self.tree.add(content, reading.topics, piece.time, piece.weight * share, sign)
+        asks = bool(normalise(search.query)) and not forgetting.ignores(search.at)
+        # After a click, the page says better than the query what was meant.
+        if asks and query.description.terms and not any(e.weight > 0 for e in evidence):
+            topics = [topic for topic in query.topics[:1] if topic.p >= SURE_OF_QUERY]
+            if not self._is_removed(query.topics, search.at):
+                self.tree.add(content_of(query)[0], topics, search.at, QUERY, sign)
+        kept = [piece for piece in evidence if piece.page.id not in removed]
+        if any(piece.clicks for piece in kept):
+            self._count(episode, kept, sign, whole=not removed)
+
+    def heeded(self, episode: Episode) -> Episode:
+        """Without what happened during a pause or before a reset."""
+        ignores = self.choices.forgetting.ignores
+        return Episode(episode.search, [e for e in episode.interactions if not ignores(e.at)])
+
+    def pages_in(self, episode: Episode) -> list[Result]:
+        """What `fold` will read."""
+        evidence = evidence_of(self.heeded(episode)) if episode.interactions else []
+        return [
+            query_as_page(episode.search.query),
+            *(piece.page for piece in evidence if piece.weight),
+        ]
+
+    def _is_removed(self, topics: Sequence[TopicChance], time: int) -> bool:
+        forgetting = self.choices.forgetting
+        return bool(forgetting.removed_at) and any(
+            forgetting.is_removed(t.path, time) for t in topics
+        )
+
+    def _count(self, episode: Episode, evidence: list[Evidence], sign: int, *, whole: bool) -> None:
+        search = episode.search
+        for piece in evidence:
+            history = self.results.setdefault(piece.page.id, History())
+            history.clicks += sign * bool(piece.clicks)
+            history.skips += sign * piece.skipped
+            if piece.clicks and normalise(search.query):
+                counts = self.repeats.setdefault(query_key(search.query, search.context), {})
+                counts[piece.page.id] = counts.get(piece.page.id, 0) + sign * piece.clicks
+        for key in set(episode.shown()[:JUDGED_DEPTH]).difference(episode.clicks()):
+            self.results.setdefault(key, History()).passes += sign
+        if sign > 0 and whole:
+            self.judged = sorted({*self.judged, (search.at, search.id)})[-JUDGED_LISTS:]
+
+    def _rate(self, rating: Rating, listed: Sequence[Result], read: Read) -> None:
+        """The latest rating of a result replaces the one before, from whichever search."""
+        page = next((result for result in listed if result.id == rating.result), None)
+        before = self.thumbs.get(rating.result)
+        if page is None or (before and (before.time, before.id) >= (rating.at, rating.id)):
             return
-        key = query_key(episode.search.query, episode.search.context)
-        for result in episode.clicks():
-            counts = self.repeats.setdefault(key, {})
-            counts[result] = counts.get(result, 0) + sign
+        self.results.setdefault(page.id, History())
+        thumb = Thumb(rating.at, rating.id, rating.search, rating.value, page)
+        if self._is_removed(read([page])[0].topics, rating.at):
+            thumb = structs.replace(thumb, value=0)
+        self.thumbs[page.id] = thumb
+        for one, sign in ((before, -1), (thumb, 1)):
+            if one and one.value:
+                [reading] = read([one.page])
+                self.tree.add(
+                    content_of(reading)[0], reading.topics, one.time, THUMB * one.value, sign
+                )

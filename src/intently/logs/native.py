@@ -16,18 +16,18 @@ from intently.records.events import Event
 from intently.records.replies import RankRequest
 
 T = TypeVar("T")
-_IDS = ("id", "user", "session", "search", "result", "query", "context")
+_IDS = ("id", "user", "session", "search", "result", "query", "context", "topic")
 _TEXTS = ("url", "title", "snippet", "excerpt", "referrer")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def parse_event(source: object) -> Event:
     """From JSON text, or from the dictionary that it would give."""
-    return _parse(source, cast(type[Event], Event))
+    return parse_as(source, cast(type[Event], Event))
 
 
 def parse_rank_request(source: object) -> RankRequest:
-    return _parse(source, RankRequest)
+    return parse_as(source, RankRequest)
 
 
 def split_events(body: bytes) -> list[bytes]:
@@ -51,7 +51,7 @@ def _decoder(kind: type[T]) -> Callable[[str | bytes], T]:
     return msgspec.json.Decoder(kind).decode
 
 
-def _parse(source: Any, kind: type[T]) -> T:
+def parse_as(source: Any, kind: type[T]) -> T:
     try:
         text = source if isinstance(source, str | bytes) else msgspec.json.encode(source)
         try:

@@ -1,36 +1,89 @@
-"""The order of one list."""
-
-from collections.abc import Mapping, Sequence
+"""The order of one list: the fused score, and then the rules that outrank it."""
 
 import numpy as np
+from msgspec import Struct
 
-from intently.records.replies import Ranked, Reason
-from intently.text.arrays import Floats
+from intently.interests import probabilities
+from intently.ranking.fusion import Fusion
+from intently.ranking.interest import TopicMatcher
+from intently.ranking.listing import Listing
+from intently.ranking.signals import FAMILIES, Searcher, Signal, Signals
+from intently.text.arrays import Flags, Floats, Ints
 
-_REPEAT = (Reason("repeat", "You opened this before for the same search"),)
-_CROWD = (Reason("crowd", "Often chosen for this search"),)
+STATED_WEIGHT = 10.0
+SITE_WEIGHT, THUMB_WEIGHT = 2.5, 4.0
+RESERVED_PLACES = (4, 9)  # counted from 0
+CLEAR_LIFT = 0.5
+REPEAT_LEANING = 6.0
+
+# Every row of `Ordering.credits`.
+CAUSES = (*FAMILIES, "stated", "group", "site", "rating")
+_ROW = {cause: n for n, cause in enumerate(CAUSES)}
+_PERSONAL = slice(_ROW["history"], _ROW["site"])
+_SITE_CREDITS = {"raise": SITE_WEIGHT, "lower": -SITE_WEIGHT}
+
+
+class Ordering(Struct, frozen=True):
+    order: Ints  # rows of the listing, best first, less the blocked ones
+    credits: Floats  # a row for each cause, a column for each result
+    relevance: Floats
+    lift: Floats  # what is owed to this person or group
+    pinned: Ints
+    repeats: Floats
+    kept_in_view: list[int]
+
+    def leanings(self) -> Floats:
+        """How much more than others this person wants each result."""
+        return np.asarray(self.lift + REPEAT_LEANING * (self.repeats > 0))
 
 
 def order_results(
-    ids: Sequence[str],
-    usual_rates: Floats,
-    crowd: Mapping[str, float],
-    repeats: Mapping[str, int],
-) -> list[Ranked]:
+    listing: Listing, searcher: Searcher, signals: Signals, fusion: Fusion, group: str | None
+) -> Ordering:
     """Without evidence this is exactly the engine's order."""
-    ratios = np.array([crowd.get(result, 1.0) for result in ids])
-    clicks = np.array([repeats.get(result, 0) for result in ids])
-    odds = usual_rates.take(np.arange(len(ids)), mode="clip") * ratios
-    scores = (clicks + odds / (1 + odds)) / (clicks + 1)
-    order = np.lexsort((-odds, -clicks))
-    return [
-        Ranked(
-            ids[n],
-            score,
-            n + 1,
-            _REPEAT if repeats.get(ids[n]) else _CROWD if place < n and ratios[n] > 1 else (),
-        )
-        for place, (n, score) in enumerate(
-            zip(order.tolist(), np.minimum.accumulate(scores[order]).round(4).tolist(), strict=True)
-        )
-    ]
+    count, profile = len(listing), searcher.profile
+    credits = np.zeros((len(CAUSES), count))
+    credits[: len(FAMILIES)] = fusion.credits(signals.values)
+    credits[_ROW["stated"]] = STATED_WEIGHT * signals.stated
+    if group:
+        interests = probabilities.as_group(group, searcher.groups)
+        credits[_ROW["group"]] = STATED_WEIGHT * TopicMatcher(listing).match(interests)
+    if profile.thumbs:
+        thumbs = map(profile.thumbs.get, listing.ids)
+        credits[_ROW["rating"]] = [THUMB_WEIGHT * thumb.value if thumb else 0 for thumb in thumbs]
+    pinned, allowed = np.zeros(count, int), None
+    if profile.choices.sites:
+        rules = [profile.choices.rule_for(result.url) for result in listing.results]
+        credits[_ROW["site"]] = [_SITE_CREDITS.get(rule or "", 0) for rule in rules]
+        pinned[:] = [rule == "pin" for rule in rules]
+        allowed = np.array([rule != "block" for rule in rules])
+
+    scores, lift = credits.sum(axis=0), credits[_PERSONAL].sum(axis=0)
+    # What the person has turned down since outranks their having opened it.
+    refused = (credits[_ROW["rating"]] < 0) | (credits[_ROW["site"]] < 0) | (signals.stated < -0.1)
+    repeats = signals.values[Signal.REPEATS] * ~refused
+    order: Ints = np.lexsort((-scores, -repeats, -pinned))
+    if allowed is not None:
+        order = order[allowed[order]]
+    kept: list[int] = []
+    if listing.query and lift.max(initial=0) > CLEAR_LIFT:
+        others = ~refused & (lift < CLEAR_LIFT) & (True if allowed is None else allowed)
+        fixed = int(np.count_nonzero(pinned[order] + repeats[order]))
+        order, kept = _keep_in_view(order, scores - lift, others, fixed)
+    slope, offset = fusion.calibration
+    relevance = (1 + np.tanh((slope * scores + offset) / 2)) / 2
+    return Ordering(order, credits, relevance, lift, pinned, repeats, kept)
+
+
+def _keep_in_view(
+    order: Ints, impersonal: Floats, others: Flags, fixed: int
+) -> tuple[Ints, list[int]]:
+    """The best results that the person's interests did nothing for stay on the first page."""
+    first_page = np.argsort(-impersonal, kind="stable")[: RESERVED_PLACES[-1] + 1]
+    rows, kept = order.tolist(), []
+    for row, place in zip(first_page[others[first_page]].tolist(), RESERVED_PLACES, strict=False):
+        if rows.index(row) > place >= fixed:
+            rows.remove(row)
+            rows.insert(place, row)
+            kept.append(row)
+    return np.array(rows), kept

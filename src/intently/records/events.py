@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
+from intently.records.addresses import site_of
+
 MAX_QUERY_CHARACTERS = 2000
 YEAR_10000_MS = 253_402_300_800_000
 
@@ -14,6 +16,19 @@ Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 Scalar = str | Int64 | float | bool | None
 Fields = dict[str, Scalar | list[Scalar]]
 Factor = Literal["F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10"]
+
+Probability = Annotated[float, Meta(ge=0, le=1)]
+SiteRule = Literal["raise", "lower", "pin", "block"]
+EditAction = Literal[
+    "set_topic", "remove_topic", "set_affinities", "set_site", "pause", "resume", "reset"
+]
+# The first is needed. Leaving out the second takes an earlier edit back.
+_EDIT_FIELDS = {
+    "set_topic": ("topic", "value"),
+    "remove_topic": ("topic",),
+    "set_affinities": ("affinities",),
+    "set_site": ("site", "rule"),
+}
 
 
 class Result(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -122,6 +137,22 @@ class Conversion(Interaction, frozen=True, kw_only=True):
     action: Id = "purchase"
 
 
+class Rating(Interaction, frozen=True, kw_only=True):
+    """A thumb up (1) or down (-1). A person's latest for a result counts, and 0 takes it back."""
+
+    result: Id
+    value: Literal[1, -1, 0]
+
+
+class Bookmark(Interaction, frozen=True, kw_only=True):
+    result: Id
+
+
+class Pointer(Interaction, frozen=True, kw_only=True):
+    result: Id
+    action: Literal["hover", "select", "drag", "scroll"]
+
+
 class Visit(Interaction, frozen=True, kw_only=True):
     url: Annotated[str, Meta(min_length=1)]
     referrer: str = ""
@@ -133,8 +164,32 @@ class Survey(Interaction, frozen=True, kw_only=True):
     ratings: dict[Factor, Annotated[int, Meta(ge=1, le=10)]]
 
 
-AnyInteraction = Shown | Click | Dwell | Conversion | Visit | Survey
-Event = Document | Search | AnyInteraction
+class Edit(Act, frozen=True, kw_only=True):
+    """A change that a person made to their own profile."""
+
+    action: EditAction
+    topic: Id | None = None
+    value: Probability | None = None
+    affinities: Annotated[dict[Id, Probability], Meta(max_length=1000)] | None = None
+    site: Id | None = None
+    rule: SiteRule | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.person is None:
+            raise ValueError("An edit needs a `user` or a `session`")
+        fields = _EDIT_FIELDS.get(self.action, ())
+        for name in ("topic", "value", "affinities", "site", "rule"):
+            if getattr(self, name) is not None and name not in fields:
+                raise ValueError(f"`{name}` has no meaning for the action `{self.action}`")
+        if fields and getattr(self, fields[0]) is None:
+            raise ValueError(f"The action `{self.action}` needs `{fields[0]}`")
+        if self.site is not None and not site_of(self.site):
+            raise ValueError(f"`site` {self.site!r} is not a host name such as example.org")
+
+
+AnyInteraction = Shown | Click | Dwell | Conversion | Rating | Bookmark | Pointer | Visit | Survey
+Event = Document | Search | Edit | AnyInteraction
 
 
 def person_key(user: str | None, session: str | None) -> str | None:

@@ -7,6 +7,7 @@ from intently.settings import GoalMethod
 
 # Raise it when a stored model would be misread: older ones are then ignored until the next `learn`.
 MODEL_FORMAT = 1
+SITE_KEY = "site"  # every other model is stored under a query's key
 
 
 class ClickTally(Struct, frozen=True):
@@ -37,5 +38,39 @@ class QueryModel(Struct, frozen=True):
     goals: list[LearnedGoal]
 
 
+class TasteModel(Struct, frozen=True):
+    """Linear maps from a result's vector and fields to the few directions in which people differ."""
+
+    numeric_fields: list[str]
+    quantiles: list[list[float]]
+    # float32, a row for each feature: its weight in the crowd's liking, then in each direction
+    weights: bytes
+    liking_offset: float
+    popularity: list[float]  # how a result's popularity bears on each direction
+
+
+class Forest(Struct, frozen=True):
+    """All trees' nodes in one table. A leaf leads to itself."""
+
+    roots: list[int]
+    depth: int
+    features: list[int]
+    thresholds: list[float]
+    below: list[int]
+    above: list[int]
+    credits: list[list[float]]  # for a leaf, what each family of signals adds on the way to it
+
+
+class LearnedRanker(Struct, frozen=True):
+    weights: list[float]
+    forest: Forest
+    taste: TasteModel
+    calibration: tuple[float, float]  # from score to the log-odds of a click
+
+
 class SiteModel(Struct, frozen=True):
     usual_click_rates: list[float]
+    basis: str  # the encoder and topics that `groups` and `ranker` rest on
+    groups: dict[str, dict[str, tuple[float, float]]]  # thumbs up and down, by group and topic
+    ranker: LearnedRanker | None
+    events_seen: int

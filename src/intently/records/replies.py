@@ -27,6 +27,8 @@ class RankRequest(Struct, frozen=True, forbid_unknown_fields=True):
     time: Time | None = None
     record: bool = True
     group: bool = True
+    personalize: bool = True
+    as_group: Id | None = None
 
     def __post_init__(self) -> None:
         refuse_epoch_seconds(self.time)
@@ -37,10 +39,17 @@ class Reason(Struct, frozen=True, gc=False):
     text: str
 
 
+class TopicChance(Struct, frozen=True, gc=False):
+    path: str
+    p: float
+
+
 class Ranked(Struct, frozen=True, gc=False):
     id: str
     score: float
+    relevance: float
     original_rank: int
+    topics: tuple[TopicChance, ...]
     why: tuple[Reason, ...]
 
 
@@ -143,7 +152,18 @@ class ImportSummary(Struct, frozen=True):
     rejected_file: str | None
 
 
+class RankerTrial(Struct, frozen=True):
+    """LambdaMART against the fixed fusion, by NDCG@10 on the latest searches."""
+
+    adopted: bool
+    verdict: str
+    held_out: int = 0
+    fusion_ndcg: float | None = None
+    learned_ndcg: float | None = None
+
+
 class LearnSummary(Struct, frozen=True):
     searches: int
     queries: int
     queries_with_goals: int
+    ranker: RankerTrial

@@ -1,13 +1,11 @@
 """One query's goals, worked out afresh from the log, with how well they serve its sessions."""
 
-from intently.behaviour.query_kind import click_entropy, query_kind
-from intently.behaviour.tally import tally_clicks
 from intently.goals.cap import score_grouping
 from intently.goals.grouping import find_goals
 from intently.goals.learning import usable_sessions
 from intently.records.replies import GoalReport
 from intently.service.installation import Installation
-from intently.service.learning import QueryHistory
+from intently.service.query_history import QueryHistory
 from intently.settings import GoalMethod
 from intently.text.queries import query_key
 
@@ -16,8 +14,8 @@ def report_goals(
     home: Installation, query: str, context: str | None, method: GoalMethod
 ) -> GoalReport:
     with home.database.reading() as tx:
-        history = QueryHistory(home, tx, query_key(query, context))
-        learned, cap_by_k = history.goals(method) if history.has_crowd() else ([], {})
+        history = QueryHistory.of(home, tx, query_key(query, context))
+        learned, cap_by_k = history.goals(tx, method) if history.has_crowd() else ([], {})
         listed = next(
             (e.search.results for e in reversed(history.episodes) if e.search.results), []
         )
@@ -25,9 +23,8 @@ def report_goals(
     results = results or home.engine.search(query, home.settings.search_depth)
     goals = find_goals(query, results, learned, method)
     kind = entropy = scores = None
-    if history.clicked:
-        clicks = tally_clicks(history.sessions).clicks
-        kind, entropy = query_kind(history.clicked, clicks), click_entropy(clicks)
+    if counts := history.counts():
+        kind, entropy = counts.kind, counts.click_entropy
         group_of = {result: n for n, goal in enumerate(goals) for result in goal.results}
         scores = score_grouping(usable_sessions(history.clicked), group_of)
     searches, sessions = len(history.episodes), len(history.clicked)

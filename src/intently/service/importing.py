@@ -9,7 +9,7 @@ from intently.logs.files import FileError, Progress, TextFile
 from intently.logs.json_records import json_records
 from intently.records.replies import ImportSummary, Problem
 from intently.service.installation import Installation
-from intently.service.recording import store_events
+from intently.service.recording import read_event, store_events
 from intently.service.rejects import Rejects
 
 BATCH_EVENTS, BATCH_CHARACTERS = 5000, 8_000_000
@@ -25,7 +25,7 @@ def import_files(
     with Rejects(home.folder) as rejects:
         for file in (TextFile(path, encoding, progress) for path in paths):
             for batch in _batches(_readable(file, rejects)):
-                verdicts = store_events(home, [record for _, record in batch])
+                verdicts = store_events(home, [read_event(home, record) for _, record in batch])
                 for (line, record), verdict in zip(batch, verdicts, strict=True):
                     if verdict is None:
                         duplicates += 1

@@ -3,6 +3,7 @@
 import time
 from functools import cached_property
 from pathlib import Path
+from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 from intently.errors import InputError
@@ -13,6 +14,7 @@ from intently.store.database import Database
 
 if TYPE_CHECKING:
     from intently.service.ranker import Ranker
+    from intently.service.understanding import Understanding
     from intently.sources.embedded import EmbeddedEngine
 
 DATABASE_FILE = "intently.db"
@@ -20,6 +22,11 @@ DATABASE_FILE = "intently.db"
 
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
+
+
+def new_id() -> str:
+    """Rising, so that indexes grow at their ends and events of one millisecond keep their order."""
+    return f"{time.time_ns():x}{token_hex(6)}"
 
 
 class Installation:
@@ -41,6 +48,17 @@ class Installation:
         from intently.sources.embedded import EmbeddedEngine
 
         return EmbeddedEngine(self.folder / "index")
+
+    @cached_property
+    def understanding(self) -> "Understanding":
+        from intently.service.understanding import Understanding
+
+        return Understanding(self)
+
+    def close(self) -> None:
+        if self.is_ranking:
+            self.ranker.close()
+        self.database.close()
 
     @property
     def is_ranking(self) -> bool:

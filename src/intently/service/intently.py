@@ -1,14 +1,15 @@
 """The one object behind Python, HTTP and the command line."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, get_args
 
 from intently.errors import InputError, NotFoundError
-from intently.logs.files import Progress
-from intently.logs.native import parse_rank_request, split_events
-from intently.records.events import BaseEvent, Event
+from intently.logs.files import Progress, TextFile
+from intently.logs.native import parse_as, parse_rank_request, split_events
+from intently.records.events import BaseEvent, Edit, Event, Rating, person_key
+from intently.records.profiles import ProfileView, TopicChange, TopicSummary
 from intently.records.replies import (
     GoalReport,
     ImportSummary,
@@ -19,9 +20,11 @@ from intently.records.replies import (
     SearchDetail,
     SearchReply,
 )
+from intently.service.editing import with_known_topics
 from intently.service.importing import import_files
-from intently.service.installation import Installation
-from intently.service.recording import record
+from intently.service.installation import Installation, new_id
+from intently.service.recording import record, store_events
+from intently.service.topic_setup import change_topics, current_setup, summary_of
 from intently.settings import GoalMethod
 from intently.store import reading
 
@@ -44,7 +47,7 @@ class Intently:
         self.close()
 
     def close(self) -> None:
-        self.installation.database.close()
+        self.installation.close()
 
     def rank(self, results: Iterable[Mapping[str, Any]], **options: Any) -> RankReply:
         """Order and group an engine's results. The options are the fields of `POST /v1/rank`."""
@@ -67,6 +70,63 @@ class Intently:
         elif isinstance(events, Mapping | BaseEvent):
             events = [events]
         return record(self.installation, list(events))
+
+    def profile(self, user: str, *, time: int | str | None = None) -> ProfileView:
+        """What is known of a person's interests. `time` is the clock for forgetting."""
+        asked = parse_rank_request({"results": [], "user": user, "time": time})
+        person = person_key(asked.user, None)
+        if person is None:
+            raise InputError("`user` is needed")
+        return self.installation.ranker.view(person, asked.time)
+
+    def edit_profile(self, user: str, *edits: Mapping[str, Any]) -> ProfileView:
+        """Each edit has the fields of an `edit` event, from `action` on. One bad edit stops them all."""
+        home = self.installation
+        about = [{"type": "edit", "id": new_id(), "user": user} for _ in edits]
+        events = [parse_as({**edit, **own}, Edit) for edit, own in zip(edits, about, strict=True)]
+        if events:
+            store_events(home, [with_known_topics(home, event) for event in events])
+        return self.profile(user)
+
+    def rate(self, user: str, search: str, result: str, value: int) -> None:
+        """A thumb up (1) or down (-1) for a result of a recorded search; 0 takes it back."""
+        about = {"user": user, "search": search, "result": result, "value": value}
+        rating = parse_as({"type": "rating", "id": new_id(), **about}, Rating)
+        if all(
+            listed.id != rating.result
+            for listed in self.search_detail(rating.search).search.results
+        ):
+            raise InputError(f"`result` {result!r} is not in that search")
+        self.record([rating])
+
+    def topics(self) -> TopicSummary:
+        return summary_of(current_setup(self.installation))
+
+    def set_topics(
+        self,
+        *,
+        taxonomy: AnyPath | Mapping[str, str] | None = None,
+        pages: AnyPath | Iterable[Mapping[str, str]] | None = None,
+        directory: AnyPath | Iterable[Mapping[str, str]] | None = None,
+        reset: bool = False,
+        encoding: str = "utf-8",
+    ) -> TopicSummary:
+        """Each part is a file or its content, and replaces the one before. An error changes nothing."""
+        from intently.logs import topic_files
+
+        def content(given: Any, name: str, read: Callable[[TextFile], Any]) -> Any:
+            if isinstance(given, str | PathLike):
+                return read(TextFile(Path(given), encoding))
+            listed = given if given is None or isinstance(given, Mapping) else list(given)
+            return getattr(parse_as({name: listed}, TopicChange), name)
+
+        return change_topics(
+            self.installation,
+            content(taxonomy, "taxonomy", topic_files.read_taxonomy),
+            content(pages, "pages", topic_files.read_labelled_pages),
+            content(directory, "directory", topic_files.read_directory),
+            reset,
+        )
 
     def search_detail(self, search_id: str) -> SearchDetail:
         with self.installation.database.reading() as tx:

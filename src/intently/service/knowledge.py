@@ -1,35 +1,46 @@
 """The published models, read as requests need them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from msgspec import Struct
 
+from intently.behaviour.episodes import Episode
 from intently.behaviour.position_bias import ASSUMED_RATES
 from intently.bounded_cache import BoundedCache
-from intently.ranking.crowd import click_ratios
-from intently.records.models import LearnedGoal, QueryModel, SiteModel
-from intently.records.replies import QueryKind
+from intently.ranking.crowd import Crowd
+from intently.ranking.examples import Outcome
+from intently.ranking.fusion import Fusion
+from intently.ranking.listing import Listing
+from intently.ranking.taste import Taste
+from intently.records.models import SITE_KEY, LearnedGoal, QueryModel, SiteModel
+from intently.service.understanding import Moment
 from intently.settings import GoalMethod
 from intently.store import models
 from intently.store.transaction import Transaction
+from intently.text.arrays import Floats
 
-SITE_KEY = "site"
 CACHED_QUERIES = 1000
 
 
 class QueryKnowledge(Struct, frozen=True):
-    crowd: dict[str, float] = {}
-    goals: list[LearnedGoal] = []
-    kind: QueryKind | None = None
-    click_entropy: float | None = None
+    crowd: Crowd
+    goals: Sequence[LearnedGoal] = ()
+
+
+_UNKNOWN = QueryKnowledge(Crowd())
 
 
 class Generation:
-    """What one `learn` published."""
+    """What one `learn` published. The parts that rest on another encoder or taxonomy are left out."""
 
-    def __init__(self, tx: Transaction, number: int, method: GoalMethod) -> None:
-        site = models.load(tx, number, SITE_KEY, SiteModel)
-        self.number, self._method = number, method
+    def __init__(self, moment: Moment, method: GoalMethod) -> None:
+        self.number, self.basis, self._method = moment.versions.models, moment.topics.basis, method
+        site = models.load(moment.tx, self.number, SITE_KEY, SiteModel)
         self.usual_rates = np.array(site.usual_click_rates) if site else ASSUMED_RATES
+        fitting = site if site and site.basis == self.basis else None
+        self.groups, ranker = (fitting.groups, fitting.ranker) if fitting else ({}, None)
+        self.fusion, self.taste = Fusion(ranker), Taste(ranker.taste) if ranker else None
         self._queries: BoundedCache[str, QueryKnowledge] = BoundedCache(CACHED_QUERIES)
 
     def query(self, tx: Transaction, key: str) -> QueryKnowledge:
@@ -38,10 +49,9 @@ class Generation:
     def _load(self, tx: Transaction, key: str) -> QueryKnowledge:
         model = models.load(tx, self.number, key, QueryModel)
         if model is None:
-            return QueryKnowledge()
-        goals = model.goals if model.method == self._method else []
-        crowd = click_ratios(model.tally, self.usual_rates)
-        return QueryKnowledge(crowd, goals, model.kind, model.click_entropy)
+            return _UNKNOWN
+        crowd = Crowd(model.tally, self.usual_rates, model.kind, model.click_entropy)
+        return QueryKnowledge(crowd, model.goals if model.method == self._method else ())
 
 
 class Knowledge:
@@ -49,8 +59,27 @@ class Knowledge:
         self._method = method
         self._held: Generation | None = None
 
-    def current(self, tx: Transaction) -> Generation:
-        number, held = models.current_generation(tx), self._held
-        if held is None or held.number != number:
-            held = self._held = Generation(tx, number, self._method)
+    def current(self, moment: Moment) -> Generation:
+        held = self._held
+        if held is None or (held.number, held.basis) != (
+            moment.versions.models,
+            moment.topics.basis,
+        ):
+            held = self._held = Generation(moment, self._method)
         return held
+
+
+def past_listing(
+    moment: Moment, episode: Episode, outcome: Outcome, crowd: Crowd, rates: Floats
+) -> Listing:
+    search = episode.search
+    results = search.results[: outcome.depth]
+    return Listing(
+        search.query,
+        search.context,
+        results,
+        moment.read(results),
+        crowd,
+        rates,
+        moment.topics.encoder,
+    )

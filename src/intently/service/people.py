@@ -1,53 +1,163 @@
 """Each person's profile, kept level with the log."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from intently.behaviour.episodes import Episode
 from intently.bounded_cache import BoundedCache
+from intently.interests.choices import Choices
+from intently.interests.decay import DAY_MS
 from intently.interests.profile import Profile
+from intently.ranking.examples import outcome_of
+from intently.ranking.taste import Judgment, combined, judge
 from intently.records.events import owner_of
-from intently.store import reading
-from intently.store.transaction import Transaction
+from intently.service.installation import now_ms
+from intently.service.knowledge import Generation, past_listing
+from intently.service.understanding import Moment
+from intently.store import reading, snapshots
+from intently.store.catalogue import changed_documents
+from intently.store.database import Database
+from intently.store.snapshots import Snapshot
+from intently.text.queries import query_key
 
-CACHED_PEOPLE = 2000
+CACHED_PEOPLE = 200
+SNAPSHOT_EVENTS = 100
+SEARCHES_AT_ONCE = 200
+IMPOSSIBLY_AHEAD_MS = 366 * DAY_MS  # one wrong clock would make all else look long past
 
 
-class _Standing:
-    def __init__(self) -> None:
-        self.profile, self.seen, self.lock = Profile(), 0, threading.Lock()
+class Standing:
+    def __init__(self, person: str) -> None:
+        self.person, self.lock = person, threading.Lock()
+        self._basis, self._held, self._saved_events = "", Snapshot(Profile()), 0
+        self._judgments: dict[str, tuple[int, Judgment | None]] = {}
+
+    @property
+    def profile(self) -> Profile:
+        return self._held.profile
+
+    def catch_up(self, moment: Moment) -> None:
+        if self._basis != moment.topics.basis:
+            self._basis, self._judgments = moment.topics.basis, {}
+            saved = snapshots.load(moment.tx, self.person, self._basis)
+            self._held = saved or Snapshot(Profile())
+            self._saved_events = self._held.events
+        held = self._held
+        touched = reading.touched_by(moment.tx, self.person, held.seen)
+        choices = held.profile.choices
+        if any(kind == "edit" for _, _, kind in touched):
+            choices = Choices.of(reading.edits_of(moment.tx, self.person))
+        if held.seen and (
+            choices.forgetting != held.profile.choices.forgetting or self._misread(moment)
+        ):
+            held = self._held = Snapshot(Profile())
+            self._judgments, self._saved_events = {}, 0
+            touched = reading.touched_by(moment.tx, self.person, 0)
+        held.profile.choices = choices
+        held.documents_seen = max(held.documents_seen, moment.versions.documents)
+        if touched:
+            searches = list({search: None for _, search, kind in touched if kind != "edit"})
+            for start in range(0, len(searches), SEARCHES_AT_ONCE):
+                self._fold(moment, searches[start : start + SEARCHES_AT_ONCE])
+            held.seen, held.events = max(touched)[0], held.events + len(touched)
+
+    def forget_all(self) -> None:
+        self._basis = ""
+
+    def judgment(self, moment: Moment, generation: Generation) -> Judgment | None:
+        """What the person's latest lists with a click say of their taste."""
+        if generation.taste is None:
+            return None
+        judged = [search for _, search in self.profile.judged]
+        kept = {key: self._judgments[key] for key in judged if key in self._judgments}
+        stale = [key for key in judged if key not in kept or kept[key][0] != generation.number]
+        for _, episode in self._episodes(moment, stale):
+            search, found = episode.search, None
+            if outcome := outcome_of(self.profile.heeded(episode)):
+                crowd = generation.query(moment.tx, query_key(search.query, search.context)).crowd
+                listing = past_listing(moment, episode, outcome, crowd, generation.usual_rates)
+                found = judge(generation.taste.appeal(listing), outcome, generation.usual_rates)
+            kept[search.id] = (generation.number, found)
+        self._judgments = kept
+        return combined(found for _, found in kept.values() if found)
+
+    @property
+    def is_worth_saving(self) -> bool:
+        return self._held.events - self._saved_events >= max(
+            SNAPSHOT_EVENTS, self._saved_events // 10
+        )
+
+    def save(self, database: Database) -> None:
+        with self.lock:
+            if not (self._basis and self.is_worth_saving):
+                return
+            basis, body, self._saved_events = (
+                self._basis,
+                snapshots.encode(self._held),
+                self._held.events,
+            )
+        with database.writing() as tx:
+            snapshots.save(tx, self.person, basis, body)
+
+    def _misread(self, moment: Moment) -> bool:
+        """Whether a document has come that changes a page which the profile has read."""
+        held = self._held
+        if moment.versions.documents <= held.documents_seen or not held.profile.results:
+            return False
+        changed = changed_documents(moment.tx, held.documents_seen, held.profile.latest)
+        return changed is None or not held.profile.results.keys().isdisjoint(changed)
+
+    def _fold(self, moment: Moment, search_ids: list[str]) -> None:
+        episodes = self._episodes(moment, search_ids)
+        if len(episodes) > 1:  # one large batch is read far quicker than many small ones
+            moment.read(
+                [page for _, episode in episodes for page in self.profile.pages_in(episode)]
+            )
+        for before, episode in episodes:
+            if before:
+                self.profile.fold(before, -1, moment.read)
+            self.profile.fold(episode, 1, moment.read)
+            self._judgments.pop(episode.search.id, None)
+
+    def _episodes(
+        self, moment: Moment, search_ids: list[str]
+    ) -> list[tuple[Episode | None, Episode]]:
+        """This person's part in each search: as far as it is folded in already, and whole."""
+        tx, seen, horizon = moment.tx, self._held.seen, now_ms() + IMPOSSIBLY_AHEAD_MS
+        followed = reading.numbered_interactions(tx, search_ids)
+        found = []
+        for seq, search in reading.numbered_searches(tx, search_ids, with_results=followed):
+            if search.at > horizon:
+                continue
+            own = [
+                (n, event)
+                for n, event in followed.get(search.id, ())
+                if owner_of(event, search.person) == self.person and event.at <= horizon
+            ]
+            episode = moment.as_it_stood(Episode.of(search, [event for _, event in own]))
+            folded = [event for n, event in own if n <= seen]
+            was_folded = folded or (seq <= seen and search.person == self.person)
+            found.append((Episode.of(episode.search, folded) if was_folded else None, episode))
+        return found
 
 
 class People:
     def __init__(self) -> None:
-        self._held: BoundedCache[str, _Standing] = BoundedCache(CACHED_PEOPLE)
+        self._held: BoundedCache[str, Standing] = BoundedCache(CACHED_PEOPLE)
 
-    def __contains__(self, person: str | None) -> bool:
-        return person in self._held
+    def among(self, people: Iterable[str | None]) -> set[str]:
+        """Those who are in memory."""
+        return {person for person in people if person is not None and person in self._held}
 
     @contextmanager
-    def profile(self, tx: Transaction, person: str | None) -> Iterator[Profile]:
+    def standing(self, moment: Moment, person: str) -> Iterator[Standing]:
         """With every acknowledged event in it, whichever process took the event."""
-        if person is None:
-            yield Profile()
-            return
-        standing = self._held.get(person) or self._held.keep(person, _Standing())
+        standing = self._held.get(person) or self._held.keep(person, Standing(person))
         with standing.lock:
-            _catch_up(tx, person, standing)
-            yield standing.profile
-
-
-def _catch_up(tx: Transaction, person: str, standing: _Standing) -> None:
-    touched = reading.touched_by(tx, person, standing.seen)
-    if not touched:
-        return
-    search_ids = [search_id for _, search_id in touched]
-    followed = reading.numbered_interactions(tx, search_ids)
-    for seq, search in reading.numbered_searches(tx, search_ids, with_results=followed):
-        own = [(n, e) for n, e in followed[search.id] if owner_of(e, search.person) == person]
-        folded = [e for n, e in own if n <= standing.seen]
-        if folded or (seq <= standing.seen and search.person == person):
-            standing.profile.fold(Episode.of(search, folded), -1)
-        standing.profile.fold(Episode.of(search, [e for _, e in own]), 1)
-    standing.seen = max(touched)[0]
+            try:
+                standing.catch_up(moment)
+            except BaseException:
+                standing.forget_all()  # it may be half done
+                raise
+            yield standing

@@ -2,20 +2,32 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from secrets import token_hex
+from contextlib import ExitStack
 
 from msgspec import structs
 
 from intently.errors import InputError
-from intently.goals.grouping import find_goals
-from intently.ranking.order import order_results
-from intently.records.events import BaseEvent, Interaction, Result, Search, person_key
+from intently.goals.grouping import find_goals, for_one_person
+from intently.interests.choices import Choices
+from intently.interests.profile import Profile, query_as_page
+from intently.interests.view import view_profile
+from intently.ranking.explain import ranked_results
+from intently.ranking.fusion import Fusion
+from intently.ranking.listing import Listing
+from intently.ranking.order import Ordering, order_results
+from intently.ranking.signals import Searcher, signals_of
+from intently.records.events import Act, Result, Search, person_key
+from intently.records.profiles import ProfileView
 from intently.records.replies import Found, Goal, RankReply, RankRequest, SearchReply
-from intently.service.installation import Installation, now_ms
-from intently.service.knowledge import Knowledge
+from intently.service.installation import Installation, new_id, now_ms
+from intently.service.knowledge import Generation, Knowledge
 from intently.service.people import People
+from intently.service.understanding import Moment
 from intently.text import lexicon
 from intently.text.queries import query_key
+from intently.topics.taxonomy import known_topic
+
+_FIXED_FUSION = Fusion()
 
 
 class Ranker:
@@ -23,7 +35,10 @@ class Ranker:
         self._home = installation
         self._knowledge = Knowledge(installation.settings.goal_method)
         self._people = People()
-        self._recorder = ThreadPoolExecutor(1, "intently-record")
+        self._writer = ThreadPoolExecutor(1, "intently-record")
+
+    def close(self) -> None:
+        self._writer.shutdown()
 
     def warm_up(self) -> None:
         """Load now what the first search would otherwise wait for."""
@@ -35,31 +50,53 @@ class Ranker:
         settings = self._home.settings
         if len(request.results) > settings.max_results:
             raise InputError(f"`results` holds more than {settings.max_results} (`max_results`)")
-        key = query_key(request.query, request.context)
-        ids = [result.id for result in request.results]
         with self._home.database.reading() as tx:
-            generation = self._knowledge.current(tx)
-            known = generation.query(tx, key)
-            with self._people.profile(tx, person_key(request.user, request.session)) as profile:
-                repeats = profile.repeats.get(key, {})
-                ranked = order_results(ids, generation.usual_rates, known.crowd, repeats)
-            results = self._home.catalogue.complete(tx, request.results) if request.group else []
-        order = [result.id for result in ranked]
-        search = _search_event(request, order, untrusted) if request.record else None
+            moment = Moment(self._home, tx)
+            group = request.as_group and known_topic(
+                request.as_group,
+                (path for path in moment.topics.taxonomy if "/" not in path),
+                "as_group",
+            )
+            generation = self._knowledge.current(moment)
+            known = generation.query(tx, query_key(request.query, request.context))
+            results = moment.complete(request.results)
+            # The profile will want the query read, and in this batch that costs next to nothing.
+            *readings, _ = moment.read([*results, query_as_page(request.query)])
+            listing = Listing(
+                request.query,
+                request.context,
+                results,
+                readings,
+                known.crowd,
+                generation.usual_rates,
+                moment.topics.encoder,
+            )
+            ordering = self._order(moment, generation, listing, request, group) if results else None
+
+        rows = ordering.order.tolist() if ordering else []
+        search = _search_event(request, rows, untrusted) if request.record else None
+        recorded = search and self._writer.submit(self._record, search)  # the disk works meanwhile
+        ranked = ranked_results(listing, ordering, group) if ordering else []
         goals: list[Goal] = []
-        if request.group:
-            # The disk works while the results are grouped.
-            recorded = self._recorder.submit(self._record, search)
-            goals = find_goals(request.query or "", results, known.goals, settings.goal_method)
+        if request.group and ordering:
+            allowed = sorted(rows)
+            goals = find_goals(
+                request.query or "",
+                [results[row] for row in allowed],
+                known.goals,
+                settings.goal_method,
+                [readings[row].description for row in allowed],
+            )
+            leanings = ordering.leanings()[rows].tolist()
+            goals = for_one_person(goals, [result.id for result in ranked], leanings)
+        if recorded:
             recorded.result()
-        else:
-            self._record(search)
-        if goals and order != ids:
-            place = {result: n for n, result in enumerate(order)}
-            for goal in goals:
-                goal.results.sort(key=place.__getitem__)
         return RankReply(
-            search.id if search else None, goals, known.kind, known.click_entropy, ranked
+            search.id if search else None,
+            goals,
+            known.crowd.kind,
+            known.crowd.click_entropy,
+            ranked,
         )
 
     def search(self, request: RankRequest, *, untrusted: bool = False) -> SearchReply:
@@ -73,32 +110,68 @@ class Ranker:
         ]
         return SearchReply(reply.search, reply.goals, reply.kind, reply.click_entropy, found, [])
 
-    def notice(self, events: Iterable[BaseEvent]) -> None:
+    def view(self, person: str, time: int | None) -> ProfileView:
+        with self._home.database.reading() as tx:
+            moment = Moment(self._home, tx)
+            groups = self._knowledge.current(moment).groups
+            with self._people.standing(moment, person) as standing:
+                clock = max(now_ms() if time is None else time, standing.profile.latest)
+                return view_profile(standing.profile, groups, clock)
+
+    def notice(self, acts: Iterable[Act]) -> None:
         """Fold new events in now for the people in memory, to spare their next search."""
-        people = {
-            e.person for e in events if isinstance(e, Interaction) and e.person in self._people
-        }
-        if people:
+        if people := self._people.among(act.person for act in acts):
             with self._home.database.reading() as tx:
+                moment = Moment(self._home, tx)
                 for person in people:
-                    with self._people.profile(tx, person):
+                    with self._people.standing(moment, person):
                         pass
 
-    def _record(self, search: Search | None) -> None:
-        if search:
-            with self._home.database.writing() as tx:
-                self._home.log.append_own(tx, search, now_ms())
+    def _order(
+        self,
+        moment: Moment,
+        generation: Generation,
+        listing: Listing,
+        request: RankRequest,
+        group: str | None,
+    ) -> Ordering:
+        person, profile, judgment = person_key(request.user, request.session), Profile(), None
+        with ExitStack() as holding:
+            if person is not None:
+                standing = holding.enter_context(self._people.standing(moment, person))
+                if request.personalize:
+                    profile, judgment = standing.profile, standing.judgment(moment, generation)
+                else:
+                    rules = standing.profile.choices.sites.items()
+                    profile.choices = Choices(
+                        sites={site: rule for site, rule in rules if rule == "block"}
+                    )
+                if standing.is_worth_saving:
+                    self._writer.submit(standing.save, self._home.database)
+            clock = now_ms() if request.time is None else request.time
+            searcher = Searcher(profile, clock, generation.groups, judgment)
+            # With no one's clicks to go by, nothing learned may overrule the engine.
+            learned = generation.taste if listing.crowd.total_clicks or profile.results else None
+            signals = signals_of(listing, searcher, learned.appeal(listing) if learned else None)
+            return order_results(
+                listing, searcher, signals, generation.fusion if learned else _FIXED_FUSION, group
+            )
+
+    def _record(self, search: Search) -> None:
+        with self._home.database.writing() as tx:
+            self._home.log.append_own(tx, search, now_ms())
 
 
-def _search_event(request: RankRequest, order: list[str], untrusted: bool) -> Search:
+def _search_event(request: RankRequest, rows: list[int], untrusted: bool) -> Search:
+    results = request.results
     return Search(
-        id=f"{now_ms():x}{token_hex(8)}",  # rising, so that the index grows at its end
+        id=new_id(),
         time=request.time,
         user=request.user,
         session=request.session,
         untrusted=untrusted,
         query=request.query,
         context=request.context,
-        results=request.results,
-        order=None if order == [result.id for result in request.results] else order,
+        results=results,
+        order=None if rows == list(range(len(results))) else [results[row].id for row in rows],
     )

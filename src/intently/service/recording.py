@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from intently.errors import InputError
 from intently.logs.native import parse_event
-from intently.records.events import BaseEvent, Event, Search, Shown
+from intently.records.events import Act, Edit, Event, Search, Shown
 from intently.records.replies import Receipt, Rejection
+from intently.service.editing import with_known_topics
 from intently.service.installation import Installation, now_ms
 from intently.store.appending import Outcome
 
 
-def store_events(home: Installation, sources: Sequence[object]) -> list[Event | InputError | None]:
-    """For each source: the event if it is new, None if it was there already, or why it is refused."""
-    parsed = [_parse(source, home.settings.max_results) for source in sources]
+def store_events(
+    home: Installation, parsed: Sequence[Event | InputError]
+) -> list[Event | InputError | None]:
+    """For each: the event if it is new, None if it was there already, or why it is refused."""
     with home.database.writing() as tx:
         outcomes = iter(
             home.log.append(tx, [e for e in parsed if not isinstance(e, InputError)], now_ms())
@@ -21,15 +23,24 @@ def store_events(home: Installation, sources: Sequence[object]) -> list[Event | 
 
 
 def record(home: Installation, sources: Sequence[object]) -> Receipt:
-    verdicts = store_events(home, sources)
+    verdicts = store_events(home, [_checked(home, read_event(home, source)) for source in sources])
     if home.is_ranking:
-        home.ranker.notice(v for v in verdicts if isinstance(v, BaseEvent))
+        home.ranker.notice(v for v in verdicts if isinstance(v, Act))
     rejected = [Rejection(n, str(v)) for n, v in enumerate(verdicts) if isinstance(v, InputError)]
     duplicates = verdicts.count(None)
     return Receipt(len(verdicts) - duplicates - len(rejected), duplicates, rejected)
 
 
-def _parse(source: object, max_results: int) -> Event | InputError:
+def _checked(home: Installation, event: Event | InputError) -> Event | InputError:
+    """An import skips this, as a log may be older than the taxonomy."""
+    try:
+        return with_known_topics(home, event) if isinstance(event, Edit) else event
+    except InputError as error:
+        return error
+
+
+def read_event(home: Installation, source: object) -> Event | InputError:
+    max_results = home.settings.max_results
     try:
         event = parse_event(source)
     except InputError as error:

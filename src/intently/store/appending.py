@@ -5,7 +5,7 @@ from enum import Enum
 
 from sqlalchemy import delete, select
 
-from intently.records.events import AnyInteraction, Document, Event, Search, owner_of
+from intently.records.events import AnyInteraction, Document, Edit, Event, Search, owner_of
 from intently.store.packing import ids_or_texts, pack, pack_search, unpack_interaction
 from intently.store.schema import documents, events
 from intently.store.texts import TextNumbers
@@ -19,7 +19,7 @@ _OWNERS = select(_e.id, _e.person).where(_e.id.in_(AMONG), _e.type == "search")
 _TAKE_WAITING = delete(events).where(_e.search.in_(AMONG)).returning(_e.time, _e.body)
 _VERSIONS = select(_d.id, _d.time, _d.body).where(_d.id.in_(AMONG))
 
-_Act = Search | AnyInteraction
+_Act = Search | Edit | AnyInteraction
 
 
 class Outcome(Enum):
@@ -58,7 +58,13 @@ class Appender:
         _insert_interactions(
             tx,
             [(unpack_interaction(time, body), time, body) for time, body in waiting]
-            + [(a, time, body) for a, time, body in rows if not isinstance(a, Search)],
+            + [(a, time, body) for a, time, body in rows if not isinstance(a, Search | Edit)],
+        )
+        edits = [(a, time, body) for a, time, body in rows if isinstance(a, Edit)]
+        tx.insert(
+            events,
+            ("id", "type", "time", "person", "session", "body"),
+            [(e.id, e.type, time, e.person, e.session, body) for e, time, body in edits],
         )
         outcomes = [Outcome.ACCEPTED] * len(acts)
         if len(new) < len(acts):

@@ -13,7 +13,9 @@ from intently.store.transaction import Transaction
 M = TypeVar("M")
 _g, _m = generations.c, models.c
 
-_CURRENT = select(func.max(_g.number)).where(_g.published == true(), _g.format == MODEL_FORMAT)
+CURRENT = select(func.coalesce(func.max(_g.number), 0)).where(
+    _g.published == true(), _g.format == MODEL_FORMAT
+)
 _BEGIN = (
     insert(generations)
     .values(format=MODEL_FORMAT, started=bindparam("now"), published=False)
@@ -27,7 +29,7 @@ _MODEL = select(_m.body).where(_m.generation == bindparam("at"), _m.key == bindp
 
 def current_generation(tx: Transaction) -> int:
     """0 before the first `learn`."""
-    return tx.value(_CURRENT) or 0
+    return int(tx.value(CURRENT))
 
 
 def load(tx: Transaction, generation: int, key: str, kind: type[M]) -> M | None:

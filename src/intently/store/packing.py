@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 import msgspec
 from msgspec import Struct, structs
 
-from intently.records.events import AnyInteraction, Document, Result, Search
+from intently.records.events import AnyInteraction, Document, Edit, Result, Search
 from intently.store.texts import results_numbered
 from intently.store.transaction import Transaction
 
@@ -26,10 +26,11 @@ class _PackedSearch(Struct, array_like=True, gc=False):
 
 _decode_search = msgspec.msgpack.Decoder(_PackedSearch).decode
 _decode_interaction = msgspec.msgpack.Decoder(AnyInteraction).decode
+_decode_edit = msgspec.msgpack.Decoder(Edit).decode
 _decode_document = msgspec.msgpack.Decoder(Document).decode
 
 
-def pack(event: AnyInteraction | Document) -> bytes:
+def pack(event: AnyInteraction | Edit | Document) -> bytes:
     return encode(structs.replace(event, time=None))
 
 
@@ -55,6 +56,10 @@ def unpack_interaction(time: int, body: bytes) -> AnyInteraction:
     event: AnyInteraction = _decode_interaction(body)
     structs.force_setattr(event, "time", time)
     return event
+
+
+def unpack_edit(time: int, body: bytes) -> Edit:
+    return structs.replace(_decode_edit(body), time=time)
 
 
 def unpack_document(time: int, body: bytes) -> Document:

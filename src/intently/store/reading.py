@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import starmap
 
-from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy import bindparam, exists, func, literal_column, select
 
 from intently.behaviour.episodes import Episode
-from intently.records.events import AnyInteraction, Event, Search
-from intently.store.packing import unpack_document, unpack_interaction, unpack_searches
+from intently.records.events import AnyInteraction, Edit, Event, Search
+from intently.store.packing import unpack_document, unpack_edit, unpack_interaction, unpack_searches
 from intently.store.schema import documents, events
 from intently.store.transaction import AMONG, Transaction
 
@@ -25,8 +26,20 @@ _LATEST_OF_QUERY = (
 _QUERY_KEYS = (
     select(_e.query_key).distinct().where(_e.query_key > bindparam("after")).order_by(_e.query_key)
 ).limit(KEYS_A_PAGE)
-_TOUCHED = select(_e.seq, func.coalesce(_e.search, _e.id)).where(
+_TOUCHED = select(_e.seq, func.coalesce(_e.search, _e.id), _e.type).where(
     _e.person == bindparam("person"), _e.seq > bindparam("after")
+)
+_IS_EDIT = _e.type == literal_column("'edit'")  # a literal, or the partial index would not apply
+_EDITS = select(_e.time, _e.body).where(_e.person == bindparam("person"), _IS_EDIT)
+_EDITORS = select(_e.person).distinct().where(_IS_EDIT)
+_BUSY_PEOPLE = (
+    select(_e.person)
+    .where(_e.person.is_not(None))
+    .group_by(_e.person)
+    .having(func.count() >= bindparam("least"))
+)
+_LAST_PLACES = select(
+    *(select(func.coalesce(func.max(c.seq), 0)).scalar_subquery() for c in (_e, _d))
 )
 _FILLED = select(exists().select_from(events) | exists().select_from(documents))
 _ALL_EVENTS = select(_e.time, _e.body, _e.type).order_by(_e.time, _e.type != "search", _e.id)
@@ -72,9 +85,26 @@ def query_keys(tx: Transaction, after: str) -> list[str]:
     return [key for (key,) in tx.rows(_QUERY_KEYS, after=after)]
 
 
-def touched_by(tx: Transaction, person: str, after: int) -> list[tuple[int, str]]:
-    """The place and the search of each of a person's events after that place."""
+def touched_by(tx: Transaction, person: str, after: int) -> list[tuple[int, str, str]]:
+    """The place, the search and the type of each of a person's events after that place."""
     return tx.rows(_TOUCHED, person=person, after=after)
+
+
+def edits_of(tx: Transaction, person: str) -> list[Edit]:
+    return list(starmap(unpack_edit, tx.rows(_EDITS, person=person)))
+
+
+def editors(tx: Transaction) -> list[str]:
+    return sorted(person for (person,) in tx.rows(_EDITORS))
+
+
+def people_with_events(tx: Transaction, least: int) -> list[str]:
+    return [person for (person,) in tx.rows(_BUSY_PEOPLE, least=least)]
+
+
+def events_so_far(tx: Transaction) -> int:
+    """Rises with every event that is added."""
+    return sum(tx.rows(_LAST_PLACES)[0])
 
 
 def is_empty(tx: Transaction) -> bool:
@@ -88,4 +118,5 @@ def all_events(tx: Transaction) -> Iterator[Event]:
     for rows in tx.pages(_ALL_EVENTS):
         searches = iter(unpack_searches(tx, [row[:2] for row in rows if row[2] == "search"]))
         for time, body, kind in rows:
-            yield next(searches) if kind == "search" else unpack_interaction(time, body)
+            unpack = unpack_edit if kind == "edit" else unpack_interaction
+            yield next(searches) if kind == "search" else unpack(time, body)

@@ -36,6 +36,7 @@ events = Table(
     Index("events_person", "person", "seq", sqlite_where=text("person IS NOT NULL")),
     Index("events_search", "search", sqlite_where=text("search IS NOT NULL")),
     Index("events_query", "query_key", "time", sqlite_where=text("query_key IS NOT NULL")),
+    Index("events_edit", "person", sqlite_where=text("type = 'edit'")),
     sqlite_autoincrement=True,  # readers remember how far they got, so a number is never reused
 )
 
@@ -79,6 +80,32 @@ models = Table(
     Column("generation", BigInteger, primary_key=True),
     Column("key", Text, primary_key=True),
     Column("body", LargeBinary, nullable=False),
+)
+
+# Profiles of people with long histories, as far as `seen`. They only save time.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("person", Text, primary_key=True),
+    Column("basis", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)
+
+# The operator's taxonomy and labelled pages. The last row counts.
+topic_setups = Table(
+    "topic_setups",
+    metadata,
+    Column("seq", _Sequence, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+directory = Table(
+    "directory",
+    metadata,
+    Column("address", Text, primary_key=True),
+    Column("topic", Text, primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 secrets = Table(

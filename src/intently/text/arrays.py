@@ -49,6 +49,15 @@ def totals(groups: Ints, weights: ArrayLike, count: int = 0) -> Floats:
     return np.asarray(np.bincount(groups, weights, count), float)
 
 
+def cut_tree(merges: Floats, count: int) -> Ints:
+    """The groups of `count` items after these rows of a linkage, numbered as they first appear."""
+    root = list(range(count + len(merges)))
+    for n, (left, right) in reversed(list(enumerate(merges[:, :2].astype(int).tolist(), count))):
+        root[left] = root[right] = root[n]
+    number: dict[int, int] = {}
+    return np.array([number.setdefault(top, len(number)) for top in root[:count]])
+
+
 def membership(groups: Ints, count: int) -> Floats:
     """A 0/1 matrix with a row for each item and a column for each group. Group -1 is none."""
     return np.equal.outer(groups, np.arange(count)).astype(np.float32)

@@ -20,7 +20,7 @@ TITLE, SNIPPET, ADDRESS = range(3)
 PART_WEIGHTS = np.array([2, 1, 1], np.float32)
 TITLE_CHARACTERS, SNIPPET_CHARACTERS, ADDRESS_CHARACTERS = 200, 600, 200
 SHORT_SNIPPET = 80  # beside a longer one, the address adds more time than meaning
-TEXTS_AT_ONCE = 256
+TEXTS_AT_ONCE, CACHED_TEXTS = 256, 6000
 
 TERM = np.dtype(
     [
@@ -34,13 +34,13 @@ TERM = np.dtype(
 _ADDRESS_WORD = re.compile("[a-zA-Z]{3,}")
 _LANGUAGE_BITS = 1 << np.arange(len(stopwords.BY_LANGUAGE), dtype=np.uint16)
 
-Text = tuple[str, str, str]
+Text = tuple[str, str, str]  # a title, a snippet and an address
 
 
-class Description(Struct, frozen=True, gc=False):
+class Description(Struct, eq=False, gc=False):
     """Arrays are held as bytes, because joining bytes is the quickest way to stack them."""
 
-    spelling: str  # the tokens of the title and snippet; `at` counts in these
+    spelling: str  # the tokens, with spaces between; `at` counts in these
     terms: bytes
     phrases: bytes
     vector: bytes
@@ -53,32 +53,26 @@ class Description(Struct, frozen=True, gc=False):
         return self.spelling.split(None, at + 1)[at]
 
 
-_DESCRIBED: BoundedCache[Text, Description] = BoundedCache(8000)
+_DESCRIBED: BoundedCache[Text, Description] = BoundedCache(CACHED_TEXTS)
 
 
-def describe(results: Sequence[Result]) -> list[Description]:
-    return describe_texts(
-        [
-            (
-                r.title[:TITLE_CHARACTERS],
-                r.snippet[:SNIPPET_CHARACTERS],
-                r.url[:ADDRESS_CHARACTERS] if len(r.snippet) < SHORT_SNIPPET else "",
-            )
-            for r in results
-        ]
+def describe(results: Sequence[Result], *, keep: bool = True) -> list[Description]:
+    texts = [
+        (
+            r.title[:TITLE_CHARACTERS],
+            r.snippet[:SNIPPET_CHARACTERS],
+            r.url[:ADDRESS_CHARACTERS] if len(r.snippet) < SHORT_SNIPPET else "",
+        )
+        for r in results
+    ]
+    return _DESCRIBED.fill(texts, _analyse_all) if keep else _analyse_all(texts)
+
+
+def _analyse_all(texts: list[Text]) -> list[Description]:
+    batches = (
+        texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE)
     )
-
-
-def describe_texts(texts: Sequence[Text]) -> list[Description]:
-    """Each text is a title, a snippet and an address."""
-    held = list(map(_DESCRIBED.get, texts))
-    new = list({text: None for text, found in zip(texts, held, strict=True) if found is None})
-    made: dict[Text, Description] = {}
-    for start in range(0, len(new), TEXTS_AT_ONCE):
-        batch = new[start : start + TEXTS_AT_ONCE]
-        made.update(zip(batch, _analyse(batch), strict=True))
-    _DESCRIBED.keep_all(made)
-    return [found or made[text] for text, found in zip(texts, held, strict=True)]
+    return list(chain.from_iterable(map(_analyse, batches)))
 
 
 def _parts(title: str, snippet: str, address: str) -> tuple[str, str, str]:
@@ -94,7 +88,7 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     starts = np.searchsorted(text_of, np.arange(len(texts)))
     position = np.arange(len(entries)) - starts[text_of]
 
-    language = _languages(entries["stop_in"], text_of, len(texts))
+    language = _languages(entries["stop_in"] * (part_of != ADDRESS), text_of, len(texts))
     is_stop = entries["stop_in"] & _LANGUAGE_BITS[language[text_of]] > 0
     is_subject = (entries["role"] == lexicon.SUBJECT) & ~is_stop
 
@@ -117,10 +111,11 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     phrases, at = find_phrases(entries, written, part_of == TITLE, text_of)
     phrases["at"] = position[at]
     return [
-        Description(title + snippet, own_terms, own_phrases, vector.tobytes(), covered)
-        for title, snippet, own_terms, own_phrases, vector, covered in zip(
+        Description(title + snippet + address, own_terms, own_phrases, vector.tobytes(), covered)
+        for title, snippet, address, own_terms, own_phrases, vector, covered in zip(
             parts[TITLE::3],
             parts[SNIPPET::3],
+            parts[ADDRESS::3],
             _cut(terms, bounds),
             _cut(phrases, np.searchsorted(text_of[at], np.arange(len(texts) + 1))),
             vectors,

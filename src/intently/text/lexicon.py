@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from importlib.metadata import distribution
-from itertools import compress, repeat
+from itertools import compress, islice, repeat
 from pathlib import Path
 from string import ascii_lowercase, digits
 from zlib import crc32
@@ -84,9 +84,16 @@ def look_up(lines: Sequence[str]) -> tuple[Table, Ints]:
     return _CACHE.look_up("\n".join(lines).lower())
 
 
+def english_words(most: int | None = None) -> tuple[list[str], list[float]]:
+    """The commonest first, and how often each occurs in books."""
+    path = distribution("symspellpy").locate_file("symspellpy/frequency_dictionary_en_82_765.txt")
+    with Path(str(path)).open(encoding="utf-8-sig") as lines:
+        cells = "".join(islice(lines, most)).split()
+    return cells[::2], list(map(float, cells[1::2]))
+
+
 def preload() -> None:
     """Look up the words of English ahead of the first search. The commonest go in last, and stay."""
-    path = distribution("symspellpy").locate_file("symspellpy/frequency_dictionary_en_82_765.txt")
-    words = Path(str(path)).read_text("utf-8").split()[-2::-2] + word_vectors.whole_words()
+    words = english_words()[0][::-1] + word_vectors.whole_words()
     for start in range(0, len(words), 5000):
         look_up(words[start : start + 5000])

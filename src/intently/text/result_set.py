@@ -17,7 +17,7 @@ UNCOVERED, COVERED = 0.3, 0.5  # shares of known words; English lists reach 0.55
 
 
 @lru_cache(maxsize=1024)
-def _query_words(query: str) -> tuple[set[int], Floats]:
+def query_words(query: str) -> tuple[set[int], Floats]:
     """The query's term ids, and an orthonormal basis of its words' vectors."""
     entries, _ = lexicon.look_up(spaced([query]))
     basis = _widened(np.zeros((0, DIMENSIONS), np.float32), entries["pieces"])
@@ -38,7 +38,7 @@ class ResultSet:
     def __init__(self, query: str, descriptions: Sequence[Description]) -> None:
         self.query = query
         self.descriptions = descriptions
-        self._query_terms, self._query_basis = _query_words(query)
+        self._query_terms, self._query_basis = query_words(query)
         terms, rows = stacked([description.terms for description in descriptions], TERM)
         self._hold(terms, rows)
         # What every result says, such as the site's name, sets none apart: it is like the query.

@@ -5,9 +5,11 @@ from urllib.parse import unquote
 
 from litestar import Router, get, post
 from litestar.params import FromPath, FromQuery, QueryParameter, RawBody
+from msgspec import to_builtins
 
-from intently.logs.native import parse_rank_request
+from intently.logs.native import parse_as, parse_rank_request, split_events
 from intently.records.events import MAX_QUERY_CHARACTERS, Event
+from intently.records.profiles import EditRequest, ProfileView, TopicChange, TopicSummary
 from intently.records.replies import RankReply, RankRequest, Receipt, SearchDetail, SearchReply
 from intently.web.guards import api_key_given
 from intently.web.site import AnyRequest, site_of
@@ -29,10 +31,14 @@ def search(
     context: FromQuery[str | None] = None,
     record: FromQuery[bool] = True,
     group: FromQuery[bool] = True,
+    personalize: FromQuery[bool] = True,
+    as_group: FromQuery[str | None] = None,
 ) -> SearchReply:
     """Search, then order and group what was found."""
     about = {"user": user or None, "session": session or None, "context": context or None}
-    return site_of(request).intently.search(q, record=record, group=group, **about)
+    return site_of(request).intently.search(
+        q, record=record, group=group, personalize=personalize, as_group=as_group or None, **about
+    )
 
 
 @post("/events", status_code=200, sync_to_thread=True, opt={"body": list[Event]})
@@ -44,9 +50,43 @@ def events(request: AnyRequest, body: RawBody) -> Receipt:
 @get("/searches/{id:path}", sync_to_thread=True)
 def search_detail(request: AnyRequest, id: FromPath[str]) -> SearchDetail:
     """One search and its interactions."""
-    # The router tidies the slashes in `id`, but an id is opaque text.
-    exact = request.scope["raw_path"].partition(b"?")[0].partition(b"/searches/")[2]
-    return site_of(request).intently.search_detail(unquote(exact))
+    return site_of(request).intently.search_detail(_exact_id(request))
+
+
+@get("/profiles/{user:path}", sync_to_thread=True)
+def profile(
+    request: AnyRequest, user: FromPath[str], time: FromQuery[str | None] = None
+) -> ProfileView:
+    """A person's interest tree, affinities, site rules and ratings."""
+    return site_of(request).intently.profile(_exact_id(request), time=time)
+
+
+@post(
+    "/profiles/{user:path}", status_code=200, sync_to_thread=True, opt={"body": list[EditRequest]}
+)
+def edit_profile(request: AnyRequest, user: FromPath[str], body: RawBody) -> ProfileView:
+    """Edit a profile. One bad edit stops them all."""
+    edits = [to_builtins(parse_as(edit, EditRequest)) for edit in split_events(body)]
+    return site_of(request).intently.edit_profile(_exact_id(request), *edits)
+
+
+@get("/topics", sync_to_thread=True)
+def topics(request: AnyRequest) -> TopicSummary:
+    """The taxonomy in use."""
+    return site_of(request).intently.topics()
+
+
+@post("/topics", status_code=200, sync_to_thread=True, opt={"body": TopicChange})
+def set_topics(request: AnyRequest, body: RawBody) -> TopicSummary:
+    """Use your own taxonomy, labelled pages or directory."""
+    return site_of(request).intently.set_topics(**to_builtins(parse_as(body, TopicChange)))
+
+
+def _exact_id(request: AnyRequest) -> str:
+    """The router tidies the slashes in a path, but an id is opaque text."""
+    return unquote(
+        request.scope["raw_path"].partition(b"?")[0].partition(b"/v1/")[2].partition(b"/")[2]
+    )
 
 
 @get("/healthz")
@@ -57,7 +97,7 @@ async def healthz() -> dict[str, str]:
 
 api = Router(
     "/v1",
-    route_handlers=[rank, search, events, search_detail],
+    route_handlers=[rank, search, events, search_detail, profile, edit_profile, topics, set_topics],
     guards=[api_key_given],
     security=[{"key": []}],
 )

@@ -64,6 +64,20 @@ def upgrade() -> None:
         sa.Column("key", sa.Text, primary_key=True),
         _body(),
     )
+    op.create_index("events_edit", "events", ["person"], sqlite_where=sa.text("type = 'edit'"))
+    op.create_table(
+        "snapshots",
+        sa.Column("person", sa.Text, primary_key=True),
+        sa.Column("basis", sa.Text, nullable=False),
+        _body(),
+    )
+    op.create_table("topic_setups", _sequence("seq"), _body(), sqlite_autoincrement=True)
+    op.create_table(
+        "directory",
+        sa.Column("address", sa.Text, primary_key=True),
+        sa.Column("topic", sa.Text, primary_key=True),
+        sqlite_with_rowid=False,
+    )
     op.create_table(
         "secrets",
         sa.Column("name", sa.Text, primary_key=True),

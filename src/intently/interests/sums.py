@@ -1,0 +1,34 @@
+"""Weighted sums of pages, in a form that scores a whole list at once."""
+
+import numpy as np
+from msgspec import Struct
+
+from intently.text.arrays import Floats, Ints
+
+TERM_SLOTS = 1 << 12
+
+
+def slots_and_signs(ids: Ints) -> tuple[Ints, Floats]:
+    """Terms that share a slot cancel out on average."""
+    return (ids & TERM_SLOTS - 1).astype(np.intp), (ids >> 30 & 2).astype(float) - 1
+
+
+class Sums(Struct):
+    vector: Floats
+    terms: Floats
+    mass: float = 0.0  # of the evidence in favour
+
+    @classmethod
+    def empty(cls, dimensions: int) -> "Sums":
+        return cls(np.zeros(dimensions), np.zeros(TERM_SLOTS))
+
+    def add(self, vector: Floats, ids: Ints, weights: Floats, mass: float) -> None:
+        slots, signs = slots_and_signs(ids)
+        np.add.at(self.terms, slots, signs * weights)
+        self.vector += vector
+        self.mass += mass
+
+    def scale(self, factor: float) -> None:
+        self.vector *= factor
+        self.terms *= factor
+        self.mass *= factor

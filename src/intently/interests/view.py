@@ -1,0 +1,64 @@
+"""A profile as its owner reads it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from heapq import nsmallest
+
+from intently.interests import probabilities
+from intently.interests.decay import DAY_MS, growth
+from intently.interests.profile import Profile
+from intently.interests.tree import NO_TOPIC, Node
+from intently.records.profiles import ProfileView, RatingView, TopicView
+from intently.topics.taxonomy import lineage, parent
+
+TERMS_SHOWN = 8
+NOTICEABLE = 0.02
+
+
+def view_profile(
+    profile: Profile, groups: Mapping[str, probabilities.Thumbs], clock: int
+) -> ProfileView:
+    choices, scale = profile.choices, 1 / growth(clock)
+    chances = probabilities.long_term(profile, groups, clock)
+    nodes = {
+        p: node for p, node in profile.tree.nodes.items() if clock // DAY_MS < node.forgotten_on()
+    }
+    noticed = [path for path, node in nodes.items() if (node.up + node.down) * scale >= NOTICEABLE]
+    children = defaultdict(set)
+    for path in (*noticed, *choices.values, *choices.affinities):
+        for above in lineage(path):
+            children[parent(above)].add(above)
+
+    def branch(above: str) -> list[TopicView]:
+        views = [view(path, nodes.get(path) or Node()) for path in children[above]]
+        return sorted(views, key=lambda topic: (-topic.probability, topic.path))
+
+    def view(path: str, node: Node) -> TopicView:
+        return TopicView(
+            path=path,
+            probability=round(chances[path], 3),
+            is_set=choices.value_for(path) is not None,
+            horizon=node.horizon if node.days else None,
+            frequency=len(node.days),
+            last_used=max(node.days) * DAY_MS if node.days else None,
+            evidence_for=abs(round(node.up * scale, 2)),
+            evidence_against=abs(round(node.down * scale, 2)),
+            terms=_heaviest(node, scale),
+            children=branch(path),
+        )
+
+    thumbs = sorted(profile.thumbs.values(), key=lambda thumb: (thumb.time, thumb.id), reverse=True)
+    return ProfileView(
+        paused=choices.paused,
+        affinities=dict(sorted(choices.affinities.items())),
+        topics=branch(""),
+        other_terms=_heaviest(nodes.get(NO_TOPIC) or Node(), scale),
+        sites=dict(sorted(choices.sites.items())),
+        ratings=[RatingView(t.search, t.page.id, t.page.title, t.value) for t in thumbs if t.value],
+    )
+
+
+def _heaviest(node: Node, scale: float) -> list[str]:
+    # Rounded, or the last bits of a sum would decide between equal terms.
+    ranked = ((-round(weight * scale, 6), node.words[term]) for term, weight in node.terms.items())
+    return [word for weight, word in nsmallest(TERMS_SHOWN, ranked) if weight < -0.001]

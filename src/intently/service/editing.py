@@ -1,0 +1,27 @@
+"""Checks that need the taxonomy, for edits that arrive one at a time."""
+
+from msgspec import structs
+
+from intently.records.events import Edit
+from intently.service.installation import Installation
+from intently.service.topic_setup import current_setup, taxonomy_of
+from intently.topics.taxonomy import known_topic, tidy_path
+
+
+def with_known_topics(home: Installation, edit: Edit) -> Edit:
+    """The edit with its topics spelled as the taxonomy has them. An unknown topic is an error."""
+    if edit.topic is None and edit.affinities is None:
+        return edit
+    setup = current_setup(home)
+    paths = list(taxonomy_of(setup))
+    if edit.topic is not None:
+        # Fields and directories bring topics of their own, and a removed taxonomy leaves some behind.
+        anything_goes = home.settings.topic_fields or setup.directory_rows
+        lenient = anything_goes or (edit.action == "set_topic" and edit.value is None)
+        topic = known_topic(edit.topic, [tidy_path(edit.topic)] * bool(lenient) + paths)
+        return structs.replace(edit, topic=topic)
+    tops = [path for path in paths if "/" not in path]
+    named = (edit.affinities or {}).items()
+    return structs.replace(
+        edit, affinities={known_topic(top, tops, "affinities"): a for top, a in named}
+    )

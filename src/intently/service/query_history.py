@@ -1,0 +1,65 @@
+"""One query's searches, and what can be learned from them."""
+
+from collections.abc import Sequence
+
+from intently.behaviour.episodes import Episode
+from intently.behaviour.feedback import FeedbackSession, feedback_sessions
+from intently.behaviour.query_kind import click_entropy, query_kind
+from intently.behaviour.tally import tally_clicks
+from intently.goals.learning import learn_goals
+from intently.records.events import Result
+from intently.records.models import LearnedGoal, QueryModel
+from intently.service.installation import Installation
+from intently.settings import GoalMethod
+from intently.store import reading
+from intently.store.transaction import Transaction
+
+SEARCHES_A_QUERY = 50_000  # the latest; it bounds memory
+LEAST_CROWD = 2  # what one person alone clicked reaches no one else
+
+
+class QueryHistory:
+    def __init__(self, home: Installation, episodes: Sequence[Episode]) -> None:
+        self._home, self.episodes = home, episodes
+        sessions = feedback_sessions(episodes, home.settings.anonymous_weight)
+        self.sessions = [session for session in sessions if session.shown and session.trust]
+        self.clicked: list[FeedbackSession] = [s for s in self.sessions if s.clicks]
+
+    @classmethod
+    def of(cls, home: Installation, tx: Transaction, key: str) -> "QueryHistory":
+        return cls(home, reading.episodes_of_query(tx, key, SEARCHES_A_QUERY))
+
+    def before(self, time: int) -> "QueryHistory":
+        return QueryHistory(
+            self._home, [e.before(time) for e in self.episodes if e.search.at < time]
+        )
+
+    def has_crowd(self) -> bool:
+        return len({session.person for session in self.clicked}) >= LEAST_CROWD
+
+    def counts(self) -> QueryModel | None:
+        """The model without its goals. None if no one clicked."""
+        tally = tally_clicks(self.sessions) if self.clicked else None
+        if tally is None or not any(tally.clicks):
+            return None
+        kind, entropy = (
+            query_kind(self.clicked, tally.clicks),
+            round(click_entropy(tally.clicks), 3),
+        )
+        return QueryModel(tally, kind, entropy, self._home.settings.goal_method, [])
+
+    def goals(
+        self, tx: Transaction, method: GoalMethod
+    ) -> tuple[list[LearnedGoal], dict[int, float]]:
+        query = self.episodes[-1].search.query or ""
+        return learn_goals(query, self.clicked, lambda ids: self._latest_texts(tx, ids), method)
+
+    def _latest_texts(self, tx: Transaction, ids: Sequence[str]) -> list[Result]:
+        latest: dict[str, Result] = {}
+        wanted = set(ids)
+        for episode in reversed(self.episodes):
+            if not wanted:
+                break
+            latest |= {r.id: r for r in episode.search.results if r.id in wanted}
+            wanted -= latest.keys()
+        return self._home.catalogue.complete(tx, [latest[result] for result in ids])

@@ -1,0 +1,218 @@
+"""Replays the latest searches through the serving signals, each with only what was known at its time."""
+
+import heapq
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import itemgetter
+
+import numpy as np
+
+from intently.behaviour.episodes import Episode
+from intently.behaviour.position_bias import PositionCounts
+from intently.behaviour.tally import tally_clicks
+from intently.interests.choices import Choices
+from intently.interests.profile import Profile
+from intently.ranking.crowd import Crowd
+from intently.ranking.examples import Outcome, outcome_of
+from intently.ranking.features import Features, numeric_scales
+from intently.ranking.listing import Listing
+from intently.ranking.signals import Searcher, signals_of
+from intently.ranking.taste import Appeal, Judgment, Taste, combined, judge
+from intently.ranking.taste_fitting import PastList, fit_taste
+from intently.ranking.training import LEAST_EXAMPLES, Example, train
+from intently.records.events import YEAR_10000_MS, Result
+from intently.records.models import LearnedRanker, TasteModel
+from intently.records.replies import RankerTrial
+from intently.service.installation import Installation
+from intently.service.knowledge import past_listing
+from intently.service.query_history import QueryHistory
+from intently.service.understanding import Moment
+from intently.store import reading
+from intently.text.arrays import Floats
+from intently.text.queries import query_key
+from intently.topics.reader import stack_vectors
+
+WINDOW_SEARCHES = 8000
+SEARCHES_A_PERSON = 50
+STAGES = 5  # the crowd and the taste model are refitted this often, as `learn` would have done
+TASTE_ITEMS = 20_000
+_NO_CROWD = Crowd()
+
+
+class Window:
+    """The latest searches with a click."""
+
+    def __init__(self) -> None:
+        self._latest: list[tuple[int, str, Episode]] = []
+        self.crowded: set[str] = set()
+
+    def offer(self, key: str, history: QueryHistory) -> None:
+        if history.has_crowd():
+            self.crowded.add(key)
+        for episode in history.episodes[::-1]:
+            search = episode.search
+            if (
+                len(self._latest) == WINDOW_SEARCHES
+                and (search.at, search.id) < self._latest[0][:2]
+            ):
+                break
+            if episode.interactions and episode.clicks():
+                push = heapq.heappush if len(self._latest) < WINDOW_SEARCHES else heapq.heappushpop
+                push(self._latest, (search.at, search.id, episode))
+
+    def episodes(self, anonymous_weight: float) -> list[Episode]:
+        """Oldest first. No person has many, and anonymous browsers together have as many as a few people."""
+        made: Counter[str | None] = Counter()
+        kept = []
+        for *_, episode in sorted(self._latest, key=itemgetter(0, 1), reverse=True):
+            person, most = episode.person(), SEARCHES_A_PERSON * 1.0
+            if episode.is_anonymous():
+                person, most = "anonymous", most * anonymous_weight / 10
+            made[person] += person is not None
+            if made[person] <= most:
+                kept.append(episode)
+        return kept[::-1]
+
+
+class _Past:
+    def __init__(self, episode: Episode, outcome: Outcome) -> None:
+        self.episode, self.outcome = episode, outcome
+        self.key = query_key(episode.search.query, episode.search.context)
+        self.person = episode.person() or "search:" + episode.search.id
+        self.ended = max(episode.search.at, episode.interactions[-1].at)
+
+
+class _Stage:
+    """What `learn` could have published at `time`."""
+
+    def __init__(self, time: int, rates: Floats) -> None:
+        self.time, self.rates = time, rates
+        self.crowds: dict[str, Crowd] = {}
+
+    def fit(self, moment: Moment, pasts: Sequence[_Past]) -> TasteModel:
+        items: dict[str, int] = {}
+        people: dict[str, int] = {}
+        results, lists = list[Result](), list[PastList]()
+        for past in reversed([past for past in pasts if past.ended < self.time] or pasts[:1]):
+            shown = [past.episode.search.results[row] for row in past.outcome.rows.tolist()]
+            for result in shown:
+                if items.setdefault(result.id, len(items)) == len(results):
+                    results.append(result)
+            ids = [result.id for result in shown]
+            lists.append(
+                PastList(
+                    people.setdefault(past.person, len(people)),
+                    np.array([items[key] for key in ids]),
+                    self.crowds.get(past.key, _NO_CROWD).counts(ids),
+                    past.outcome.clicked,
+                    past.outcome.rates_on_screen(self.rates),
+                )
+            )
+            if len(items) > TASTE_ITEMS:
+                break
+        scales = numeric_scales(results)
+        vectors = [
+            stack_vectors(moment.read(results[n : n + 1000])) for n in range(0, len(results), 1000)
+        ]
+        model = fit_taste(Features(results, np.concatenate(vectors), scales), scales, lists)
+        self.taste = Taste(model)
+        return model
+
+
+def train_ranker(
+    home: Installation, moment: Moment, window: Window
+) -> tuple[LearnedRanker | None, RankerTrial]:
+    try:
+        examples, taste = replay(home, moment, window)
+        if taste is None:
+            return None, RankerTrial(
+                False, f"it needs {LEAST_EXAMPLES * STAGES // (STAGES - 1)} searches with a click"
+            )
+        return train(examples, taste)
+    except OSError as error:  # LightGBM needs the system's OpenMP library
+        return None, RankerTrial(False, f"LightGBM could not be loaded: {error}")
+
+
+def replay(
+    home: Installation, moment: Moment, window: Window
+) -> tuple[list[Example], TasteModel | None]:
+    """The examples in time order, and the taste model for now. None if there are too few."""
+    episodes = window.episodes(home.settings.anonymous_weight)
+    judged = [(episode, outcome) for episode in episodes if (outcome := outcome_of(episode))]
+    if len(judged) * (STAGES - 1) // STAGES < LEAST_EXAMPLES:
+        return [], None
+    pasts = [_Past(moment.as_it_stood(episode), outcome) for episode, outcome in judged]
+    stages = _stages(home, moment, pasts, window.crowded)
+    tastes = [stage.fit(moment, pasts) for stage in stages]
+    by_person = defaultdict(list)
+    for past in pasts:
+        by_person[past.person].append(past)
+    editors = set(reading.editors(moment.tx))
+    timed: list[tuple[int, Example]] = []
+    for person, own in by_person.items():
+        edits = reading.edits_of(moment.tx, person) if person in editors else []
+        timed += _examples(
+            moment, own, Profile(Choices(forgetting=Choices.of(edits).forgetting)), stages
+        )
+    examples = [example for _, example in sorted(timed, key=itemgetter(0))]
+    return examples, tastes[-1] if len(examples) >= LEAST_EXAMPLES else None
+
+
+def _stages(
+    home: Installation, moment: Moment, pasts: Sequence[_Past], crowded: set[str]
+) -> list[_Stage]:
+    cuts = [len(pasts) * n // STAGES for n in range(STAGES + 1)]
+    positions, stages = PositionCounts(), []
+    for start, end in pairwise(cuts):
+        history = QueryHistory(home, [past.episode for past in pasts[start:end]])
+        if history.sessions:
+            positions.add(tally_clicks(history.sessions))
+        time = pasts[end].episode.search.at if end < len(pasts) else YEAR_10000_MS
+        stages.append(_Stage(time, positions.usual_rates()))
+    for key in sorted(crowded & {past.key for past in pasts}):
+        history = QueryHistory.of(home, moment.tx, key)
+        for stage in stages:
+            known = history.before(stage.time)
+            if known.has_crowd() and (model := known.counts()):
+                stage.crowds[key] = Crowd(model.tally, stage.rates, model.kind, model.click_entropy)
+    return stages
+
+
+def _examples(
+    moment: Moment, own: Sequence[_Past], profile: Profile, stages: Sequence[_Stage]
+) -> Iterator[tuple[int, Example]]:
+    """One person's. An earlier search joins the profile only once it is over."""
+    times = [stage.time for stage in stages]
+    waiting: list[_Past] = []
+    folded: dict[str, _Past] = {}
+    judgments: dict[tuple[str, int], Judgment] = {}
+
+    def appraise(past: _Past, stage: _Stage) -> tuple[Listing, Appeal]:
+        crowd = stage.crowds.get(past.key, _NO_CROWD)
+        listing = past_listing(moment, past.episode, past.outcome, crowd, stage.rates)
+        appeal = stage.taste.appeal(listing)
+        judgments[past.episode.search.id, stage.time] = judge(appeal, past.outcome, stage.rates)
+        return listing, appeal
+
+    for past in own:
+        now, outcome = past.episode.search.at, past.outcome
+        if (number := bisect_right(times, now)) > 0:
+            stage = stages[number - 1]
+            for earlier in [earlier for earlier in waiting if earlier.ended < now]:
+                waiting.remove(earlier)
+                profile.fold(earlier.episode, 1, moment.read)
+                folded[earlier.episode.search.id] = earlier
+            for _, search in profile.judged:
+                if (search, stage.time) not in judgments:
+                    appraise(folded[search], stage)
+            judgment = combined(judgments[search, stage.time] for _, search in profile.judged)
+            listing, appeal = appraise(past, stage)
+            values = signals_of(listing, Searcher(profile, now, {}, judgment), appeal).values
+            # Half of the fall in click rates down a list is taken to be position, and half relevance.
+            placement = (
+                np.log(outcome.rates_on_screen(stage.rates) / listing.usual_rates[outcome.rows]) / 2
+            )
+            yield now, Example(values[:, outcome.rows], outcome.clicked, placement)
+        waiting.append(past)

@@ -1,0 +1,1 @@
+"""The topic tree, and which topics a result has."""

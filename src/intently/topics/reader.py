@@ -1,0 +1,77 @@
+"""Results as ranking sees them: each with its terms, its vector and its topics."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import numpy as np
+from msgspec import Struct, structs
+
+from intently.bounded_cache import BoundedCache
+from intently.records.events import Result
+from intently.records.replies import TopicChance
+from intently.text.arrays import Floats
+from intently.text.describe import CACHED_TEXTS, Description, describe
+from intently.text.encoders import Encoder
+from intently.topics.classifier import Classifier
+from intently.topics.taxonomy import tidy_path
+
+MOST_STATED_TOPICS = 5
+
+Directory = Callable[[list[str]], Mapping[str, Sequence[str]]]  # from links to their topics
+
+
+class Reading(Struct, frozen=True, gc=False):
+    description: Description
+    vector: bytes
+    topics: tuple[TopicChance, ...]
+
+
+def stack_vectors(readings: Sequence[Reading]) -> Floats:
+    joined = b"".join([reading.vector for reading in readings])
+    return np.frombuffer(joined, np.float32).reshape(len(readings), -1)
+
+
+class Reader:
+    """Topics come from the operator's fields, else from their directory, else from the text."""
+
+    def __init__(
+        self,
+        encoder: Encoder,
+        classifier: Classifier,
+        paths: Iterable[str],
+        topic_fields: Sequence[str],
+    ) -> None:
+        self.encoder, self._classifier, self._fields = encoder, classifier, topic_fields
+        deepest_first = sorted(paths, key=lambda path: -path.count("/"))
+        self._by_name = {path.split("/")[-1].casefold(): path for path in deepest_first}
+        self._by_name |= {path.casefold(): path for path in deepest_first}
+        self._read: BoundedCache[Description, Reading] = BoundedCache(CACHED_TEXTS)
+
+    def read(self, results: Sequence[Result], directory: Directory | None = None) -> list[Reading]:
+        readings = self._read.fill(describe(results), self._classify)
+        if not (self._fields or directory):
+            return readings
+        listed = directory([result.url for result in results]) if directory else {}
+        stated = (self._stated(r) or self._resolve(listed.get(r.url, ())) for r in results)
+        return [
+            structs.replace(reading, topics=topics) if topics else reading
+            for reading, topics in zip(readings, stated, strict=True)
+        ]
+
+    def _classify(self, descriptions: list[Description]) -> Iterable[Reading]:
+        vectors = self.encoder.encode(descriptions)
+        # Where the vector is the description's own, its bytes are shared.
+        rows = (
+            d.vector if row == d.vector else row
+            for d, row in zip(descriptions, map(np.ndarray.tobytes, vectors), strict=True)
+        )
+        return map(Reading, descriptions, rows, self._classifier.classify(vectors))
+
+    def _stated(self, result: Result) -> tuple[TopicChance, ...]:
+        values = [(result.fields or {}).get(name) for name in self._fields]
+        flat = (one for value in values for one in (value if isinstance(value, list) else [value]))
+        return self._resolve(value for value in flat if isinstance(value, str))
+
+    def _resolve(self, names: Iterable[str]) -> tuple[TopicChance, ...]:
+        """A name from the taxonomy takes its place there; any other is a topic of its own."""
+        paths = (self._by_name.get(path.casefold(), path) for path in map(tidy_path, names) if path)
+        return tuple(TopicChance(path, 1.0) for path in dict.fromkeys(paths))[:MOST_STATED_TOPICS]
