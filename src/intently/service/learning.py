@@ -2,7 +2,6 @@
 
 from msgspec import structs
 
-from intently.behaviour.position_bias import PositionCounts
 from intently.behaviour.tally import tally_clicks
 from intently.interests.groups import GroupThumbs
 from intently.records.models import SITE_KEY, QueryModel, SiteModel
@@ -26,7 +25,7 @@ def is_up_to_date(home: Installation) -> bool:
 def learn(home: Installation) -> LearnSummary:
     with home.database.writing() as tx:
         generation, events_seen = models.begin_generation(tx, now_ms()), reading.events_so_far(tx)
-    positions, window = PositionCounts(), Window()
+    window = Window()
     searches = queries = with_goals = 0
     after = ""
     while True:
@@ -40,7 +39,7 @@ def learn(home: Installation) -> LearnSummary:
                 window.offer(key, history)
                 model = history.counts()
                 if history.sessions:
-                    positions.add(model.tally if model else tally_clicks(history.sessions))
+                    window.positions.add(model.tally if model else tally_clicks(history.sessions))
                 if model and history.has_crowd():
                     goals, _ = history.goals(tx, model.method)
                     learned.append((key, structs.replace(model, goals=goals)))
@@ -53,7 +52,7 @@ def learn(home: Installation) -> LearnSummary:
         moment = Moment(home, tx)
         groups = _visit_people(home, moment)
         ranker, trial = train_ranker(home, moment, window)
-    rates = positions.usual_rates().tolist()
+    rates = window.positions.usual_rates().tolist()
     site = SiteModel(rates, moment.topics.basis, groups.by_group(), ranker, events_seen)
     with home.database.writing() as tx:
         models.save(tx, generation, [(SITE_KEY, site)])

@@ -47,6 +47,7 @@ class Window:
     def __init__(self) -> None:
         self._latest: list[tuple[int, str, Episode]] = []
         self.crowded: set[str] = set()
+        self.positions = PositionCounts()  # of every search
 
     def offer(self, key: str, history: QueryHistory) -> None:
         if history.has_crowd():
@@ -144,7 +145,7 @@ def replay(
     if len(judged) * (STAGES - 1) // STAGES < LEAST_EXAMPLES:
         return [], None
     pasts = [_Past(moment.as_it_stood(episode), outcome) for episode, outcome in judged]
-    stages = _stages(home, moment, pasts, window.crowded)
+    stages = _stages(home, moment, pasts, window)
     tastes = [stage.fit(moment, pasts) for stage in stages]
     by_person = defaultdict(list)
     for past in pasts:
@@ -161,17 +162,19 @@ def replay(
 
 
 def _stages(
-    home: Installation, moment: Moment, pasts: Sequence[_Past], crowded: set[str]
+    home: Installation, moment: Moment, pasts: Sequence[_Past], window: Window
 ) -> list[_Stage]:
     cuts = [len(pasts) * n // STAGES for n in range(STAGES + 1)]
-    positions, stages = PositionCounts(), []
+    positions, stages, height = PositionCounts(), [], window.positions.usual_rates()[:10].sum()
     for start, end in pairwise(cuts):
         history = QueryHistory(home, [past.episode for past in pasts[start:end]])
         if history.sessions:
             positions.add(tally_clicks(history.sessions))
         time = pasts[end].episode.search.at if end < len(pasts) else YEAR_10000_MS
-        stages.append(_Stage(time, positions.usual_rates()))
-    for key in sorted(crowded & {past.key for past in pasts}):
+        # These searches all have a click, so they give the curve's shape but not its height.
+        rates = positions.usual_rates()
+        stages.append(_Stage(time, rates * (height / rates[:10].sum())))
+    for key in sorted(window.crowded & {past.key for past in pasts}):
         history = QueryHistory.of(home, moment.tx, key)
         for stage in stages:
             known = history.before(stage.time)
