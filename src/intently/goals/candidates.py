@@ -6,13 +6,13 @@ import numpy as np
 
 from intently.goals.wording import Use, as_written
 from intently.text.arrays import Floats, Ints, changes, membership, runs, unit
-from intently.text.describe import stacked
+from intently.text.describe import Description, stacked
 from intently.text.phrases import PHRASE
 from intently.text.result_set import ResultSet
 from intently.text.tokens import is_unspaced, spell, word_of
 
 PHRASES, KEYWORDS = 8, 5
-USES_COMPARED = 5
+USES_COMPARED = 4
 QUERY_BONUS = 1.25  # "Jaguar Cars" reads better than "Cars"
 TOP_RESULT_BONUS = 6.0  # searchers know a group by its first results
 MEANING_EXPONENT = 1.5
@@ -50,14 +50,20 @@ class Candidates:
             for its_cells in self.phrases:
                 its_cells.sort(key=score.__getitem__, reverse=True)
         words = ranked[self._uses["length"][firsts[ranked]] == 1]
-        self.words = [self._spell(cells) for cells in _first_of_each(words, group, count, KEYWORDS)]
+        self.words = self._spell(_first_of_each(words, group, count, KEYWORDS))
 
     def uses(self, cell: int) -> list[Use]:
         first, end = self._bounds[cell : cell + 2].tolist()
         some = slice(first, min(end, first + USES_COMPARED))
         return [
             # Running text shows which capitals belong to a name; titles capitalise everything.
-            Use(self._descriptions[row].tokens(), at, at + length, quality / (1 + in_title))
+            Use(
+                self._descriptions[row],
+                self._descriptions[row].tokens(),
+                at,
+                at + length,
+                quality / (1 + in_title),
+            )
             for row, (*_, quality, at, length, in_title) in zip(
                 self._rows[some].tolist(), self._uses[some].tolist(), strict=True
             )
@@ -71,16 +77,20 @@ class Candidates:
         closeness = np.maximum(np.einsum("ij,ij->i", meanings, centres[of_cell]), 0.05)
         return np.asarray(closeness ** (MEANING_EXPONENT * results.vector_trust))
 
-    def _spell(self, cells: list[int]) -> list[str]:
-        first = self._bounds[cells]
+    def _spell(self, cells: list[list[int]]) -> list[dict[str, Description]]:
+        """Each group's keywords, with a text that holds each."""
+        first = self._bounds[list(chain.from_iterable(cells))]
         places = zip(self._rows[first].tolist(), self._uses["at"][first].tolist(), strict=True)
-        words = [word_of(self._descriptions[row].token(at)) for row, at in places]
-        # A pair of characters is often only part of a word.
-        whole = (
-            spell(as_written(self.uses(cell))).lower() if is_unspaced(word) else word
-            for cell, word in zip(cells, words, strict=True)
-        )
-        return list(dict.fromkeys(whole))
+        spelled: list[dict[str, Description]] = [{} for _ in cells]
+        for words, its_cells in zip(spelled, cells, strict=True):
+            for cell, (row, at) in zip(its_cells, places, strict=False):
+                source = self._descriptions[row]
+                word = word_of(source.token(at))
+                if is_unspaced(word):  # a pair of characters is often only part of a word
+                    tokens, (source, *_) = as_written(self.uses(cell))
+                    word = spell(tokens).lower()
+                words.setdefault(word, source)
+        return spelled
 
 
 def _first_of_each(ranked: Ints, group: Ints, count: int, most: int) -> list[list[int]]:

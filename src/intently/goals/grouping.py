@@ -5,9 +5,10 @@ from heapq import nlargest
 from math import log
 
 import numpy as np
+from msgspec import Struct
 
 from intently.goals import mixture, pseudo_documents
-from intently.goals.labels import name_groups
+from intently.goals.labels import Name, name_groups
 from intently.records.events import Result
 from intently.records.models import LearnedGoal
 from intently.records.replies import Goal
@@ -20,22 +21,48 @@ MAX_GOALS = 10
 TEXT_VOTES = 3.0  # the list itself counts as this many people, until real ones outvote it
 CLEAR_DEMAND = 0.1  # with this share, even a single result is a goal
 SHORT_LIST = 15
+SAME_LIST = 0.95
+
+
+class Grouping(Struct, frozen=True):
+    """A list's groups and their names, before shares are worked out."""
+
+    described: dict[str, Description]
+    group_of: dict[str, int]
+    demand: Floats
+    names: dict[int, Name]
+
+    def fits(self, described: dict[str, Description]) -> bool:
+        """Whether this is the same list again, in any order and but for a few that have gone.
+
+        Its groups then stay as they were, so long as the results that they were named from are there.
+        """
+        if (
+            len(described) < SAME_LIST * len(self.described)
+            or not described.items() <= self.described.items()
+        ):
+            return False
+        present = set(described.values())
+        return all(not present.isdisjoint(name.sources) for name in self.names.values())
 
 
 def find_goals(
-    query: str,
-    results: Sequence[Result],
-    learned: Sequence[LearnedGoal],
-    method: GoalMethod,
-    descriptions: Sequence[Description] = (),
+    query: str, results: Sequence[Result], learned: Sequence[LearnedGoal], method: GoalMethod
 ) -> list[Goal]:
     """`results` are in the engine's order. The most wanted goal comes first."""
-    by_id = dict(
-        zip([result.id for result in results], descriptions or describe(results), strict=True)
-    )
-    ids, descriptions = list(by_id), list(by_id.values())
-    if not any(result.title or result.snippet for result in results):
-        return []
+    described = dict(zip([result.id for result in results], describe(results), strict=True))
+    return goals_of(group_results(query, described, learned, method), described)
+
+
+def group_results(
+    query: str,
+    described: dict[str, Description],
+    learned: Sequence[LearnedGoal],
+    method: GoalMethod,
+) -> Grouping:
+    ids, descriptions = list(described), list(described.values())
+    if not any(description.phrases for description in descriptions):
+        return Grouping(described, dict.fromkeys(ids, -1), np.zeros(0), {})
     if method == "mixture":
         result_set, rows = mixture.assign(query, ids, descriptions, learned)
         of_learned, groups = rows[: len(learned)], rows[len(learned) :]
@@ -44,30 +71,39 @@ def find_goals(
         of_learned, groups = np.arange(len(learned)), pseudo_documents.assign(result_set, learned)
     count = max(groups.max(), of_learned.max(initial=0)) + 1
     demand = totals(of_learned, [goal.demand for goal in learned], count)
-    chosen, weights = _choose(groups, demand)
-    if len(chosen) < 2:
-        return []
+    chosen, names = _choose(groups, demand), {}
+    if len(chosen) > 1:
+        place = np.full(count + 1, -1)
+        place[chosen] = np.arange(len(chosen))
+        named = zip(
+            chosen.tolist(), name_groups(result_set, place[groups], len(chosen)), strict=True
+        )
+        names = {group: name for group, name in named if name}
+    return Grouping(described, dict(zip(ids, groups.tolist(), strict=True)), demand, names)
 
-    place = np.full(count + 1, -1)
-    place[chosen] = np.arange(len(chosen))
-    placed = place[groups]
-    names = name_groups(result_set, placed, len(chosen))
-    members: list[list[str]] = [[] for _ in range(len(chosen) + 1)]
-    for result, n in zip(ids, placed.tolist(), strict=True):
-        members[n].append(result)
-    named = [(n, name) for n, name in enumerate(names) if name]
-    total = sum(weights[n] for n, _ in named)
+
+def goals_of(grouping: Grouping, described: dict[str, Description]) -> list[Goal]:
+    """For the list that the grouping was made from, or one that it `fits`."""
+    if len(grouping.names) < 2:
+        return []
+    groups = list(map(grouping.group_of.__getitem__, described))
+    members: dict[int, list[str]] = {group: [] for group in grouping.names}
+    for result, group in zip(described, groups, strict=True):
+        if group in members:
+            members[group].append(result)
+    weights = _weights(np.array(groups), grouping.demand).tolist()
+    total, present = sum(weights[group] for group in members), set(described.values())
     goals = [
         Goal(
             label=name.label,
-            keywords=name.keywords,
-            share=round(weights[n] / total, 4),
+            keywords=[word for word, source in name.keywords.items() if source in present],
+            share=round(weights[group] / total, 4),
             query=name.refined_query,
-            results=members[n],
+            results=members[group],
         )
-        for n, name in named
+        for group, name in grouping.names.items()
     ]
-    return goals if len(goals) > 1 else []
+    return sorted(goals, key=lambda goal: -goal.share)
 
 
 def for_one_person(
@@ -77,7 +113,7 @@ def for_one_person(
     place = {result: n for n, result in enumerate(order)}
 
     def likelihood(goal: Goal) -> float:
-        best = nlargest(2, (leanings[place[result]] for result in goal.results))
+        best = nlargest(2, [leanings[place[result]] for result in goal.results])
         return log(goal.share + 0.01) + sum(best) / len(best)
 
     for goal in goals:
@@ -85,17 +121,18 @@ def for_one_person(
     return sorted(goals, key=likelihood, reverse=True) if any(leanings) else goals
 
 
-def _choose(groups: Ints, demand: Floats) -> tuple[Ints, list[float]]:
-    """The groups worth showing, most wanted first, and how much each is wanted."""
+def _weights(groups: Ints, demand: Floats) -> Floats:
+    """How much each group is wanted."""
     rows = np.flatnonzero(groups >= 0)
     prominence = 1 / np.sqrt(rows + 5)
-    sizes = np.bincount(groups[rows], minlength=len(demand))
-    weights = demand + TEXT_VOTES * np.bincount(
-        groups[rows], prominence / prominence.sum(), len(demand)
-    )
+    return demand + TEXT_VOTES * totals(groups[rows], prominence / prominence.sum(), len(demand))
+
+
+def _choose(groups: Ints, demand: Floats) -> Ints:
+    """The groups worth showing, most wanted first."""
+    sizes = np.bincount(groups[groups >= 0], minlength=len(demand))
     wanted = (sizes > 0) & (demand > CLEAR_DEMAND * (demand.sum() + TEXT_VOTES))
     # One large group with a stray pair or two beside it is one meaning.
     meanings = wanted | (sizes >= (2 if len(groups) < SHORT_LIST else 3))
     eligible = np.flatnonzero(((sizes > 1) | wanted) & (meanings.sum() > 1))
-    chosen = eligible[np.argsort(-weights[eligible], kind="stable")[:MAX_GOALS]]
-    return chosen, weights[chosen].tolist()
+    return eligible[np.argsort(-_weights(groups, demand)[eligible], kind="stable")[:MAX_GOALS]]

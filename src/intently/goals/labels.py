@@ -5,6 +5,7 @@ from msgspec import Struct
 from intently.goals.candidates import Candidates
 from intently.goals.wording import as_written
 from intently.text.arrays import Ints
+from intently.text.describe import Description
 from intently.text.queries import normalise
 from intently.text.result_set import ResultSet
 from intently.text.tokens import is_unspaced, spell, term_of, tokenize
@@ -14,7 +15,8 @@ LONGEST_LABEL = 48
 
 class Name(Struct, frozen=True):
     label: str
-    keywords: list[str]
+    sources: list[Description]  # some texts that hold the label
+    keywords: dict[str, Description]
     refined_query: str
 
 
@@ -26,13 +28,16 @@ def name_groups(results: ResultSet, groups: Ints, count: int) -> list[Name | Non
     names: list[Name | None] = []
     for phrases, words in zip(candidates.phrases, candidates.words, strict=True):
         name = None
-        for tokens in map(as_written, map(candidates.uses, phrases)):
+        for tokens, sources in map(as_written, map(candidates.uses, phrases)):
             label = spell(tokens)
             if _is_readable(label) and (plain := normalise(label)) not in taken:
                 taken.add(plain)
                 heading = label[0].upper() + label[1:] if tokens[0].islower() else label
                 name = Name(
-                    heading, _without_straddlers(words), _refine(results.query, asked, tokens)
+                    heading,
+                    sources,
+                    {word: words[word] for word in _without_straddlers(list(words))},
+                    _refine(results.query, asked, tokens),
                 )
                 break
         names.append(name)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from intently.text import stopwords
+from intently.text.describe import Description
 from intently.text.tokens import UNSPACED_JOINERS, is_particle, is_unspaced, word_of
 
 MOST_WORDS, MOST_PAIRS = 4, 6
@@ -12,19 +13,21 @@ USUALLY = 0.75
 
 
 class Use(Struct, gc=False):
+    source: Description
     tokens: list[str]  # a whole text's, ending in a full stop
     start: int
     end: int
     weight: float
 
 
-def as_written(uses: list[Use]) -> list[str]:
-    """The phrase, completed on both sides, in its usual spelling."""
+def as_written(uses: list[Use]) -> tuple[list[str], list[Description]]:
+    """The phrase, completed on both sides, in its usual spelling; and some texts that hold it."""
     weight: defaultdict[str, float] = defaultdict(float)
-    for use in _completed(_completed(uses, leftwards=True), leftwards=False):
+    uses = _completed(_completed(uses, leftwards=True), leftwards=False)
+    for use in uses:
         text = " ".join(use.tokens[use.start : use.end])
         weight[text] += use.weight / (4 if text.isupper() else 1)
-    return max(weight, key=weight.__getitem__).split()
+    return max(weight, key=weight.__getitem__).split(), [use.source for use in uses]
 
 
 def _completed(uses: list[Use], *, leftwards: bool) -> list[Use]:
@@ -49,7 +52,9 @@ def _completed(uses: list[Use], *, leftwards: bool) -> list[Use]:
         ):
             return uses
         longer = [
-            Use(use.tokens, use.start - leftwards, use.end + (not leftwards), use.weight)
+            Use(
+                use.source, use.tokens, use.start - leftwards, use.end + (not leftwards), use.weight
+            )
             for use, its_token in zip(longer, lowered, strict=True)
             if its_token == token
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from intently.interests.choices import Choices
-from intently.interests.decay import DAY_MS, growth
+from intently.interests.decay import DAY_MS, MINUTE_MS, growth
 from intently.interests.profile import Profile
 from intently.topics.taxonomy import parent
 
@@ -58,32 +58,44 @@ def as_group(name: str, groups: Mapping[str, Thumbs]) -> Probabilities:
     return Probabilities(groups.get(name, {}).get, Choices(affinities={name: OWN_TOPIC}))
 
 
-def stated(choices: Choices, groups: Mapping[str, Thumbs]) -> Probabilities:
-    """From the person's edits alone."""
-    return Probabilities(lambda _: None, choices, _group_mean(choices, groups))
+class Beliefs:
+    """One person's probabilities at one minute. They fill as they are asked for, so keep them."""
 
+    def __init__(self, profile: Profile, groups: Mapping[str, Thumbs], clock: int) -> None:
+        self._basis = self._basis_of(profile, groups, clock)
+        clock = max(clock, profile.latest) // MINUTE_MS * MINUTE_MS + MINUTE_MS
+        choices, nodes, session = profile.choices, profile.tree.nodes, profile.tree.session
+        day, lasting = (clock - 1) // DAY_MS, 1 / growth(clock)
+        recent, passing = (session.topics, session.fade(clock)) if session else ({}, 0)
 
-def long_term(profile: Profile, groups: Mapping[str, Thumbs], clock: int) -> Probabilities:
-    nodes, day, scale = profile.tree.nodes, clock // DAY_MS, 1 / growth(clock)
+        def long_term(path: str) -> tuple[float, float] | None:
+            node = nodes.get(path)
+            return (
+                (node.up * lasting, node.down * lasting)
+                if node and day < node.forgotten_on()
+                else None
+            )
 
-    def counts(path: str) -> tuple[float, float] | None:
-        node = nodes.get(path)
-        return (node.up * scale, node.down * scale) if node and day < node.forgotten_on() else None
+        def short_term(path: str) -> tuple[float, float] | None:
+            counts = recent.get(path)
+            return (counts.up * passing, counts.down * passing) if counts else None
 
-    return Probabilities(counts, profile.choices, _group_mean(profile.choices, groups))
+        mean = GroupMean(groups, choices.affinities) if groups and choices.affinities else None
+        self.stated = Probabilities(lambda _: None, choices, mean)
+        self.long_term = Probabilities(long_term, choices, mean)
+        # What was set holds for the long term, and no session moves it.
+        self.short_term = Probabilities(short_term, Choices(dict.fromkeys(choices.values, NEUTRAL)))
 
+    def hold_for(self, profile: Profile, groups: Mapping[str, Thumbs], clock: int) -> bool:
+        return self._basis == self._basis_of(profile, groups, clock)
 
-def short_term(profile: Profile, clock: int) -> Probabilities:
-    """What was set holds for the long term, and no session moves it."""
-    session, choices = profile.tree.session, profile.choices
-    topics, scale = (session.topics, session.fade(clock)) if session else ({}, 0)
-
-    def counts(path: str) -> tuple[float, float] | None:
-        own = topics.get(path)
-        return (own.up * scale, own.down * scale) if own else None
-
-    return Probabilities(counts, Choices(dict.fromkeys(choices.values, NEUTRAL)))
-
-
-def _group_mean(choices: Choices, groups: Mapping[str, Thumbs]) -> GroupMean | None:
-    return GroupMean(groups, choices.affinities) if groups and choices.affinities else None
+    @staticmethod
+    def _basis_of(profile: Profile, groups: Mapping[str, Thumbs], clock: int) -> tuple[object, ...]:
+        tree = profile.tree
+        return (
+            tree.nodes,
+            tree.changes,
+            profile.choices,
+            groups,
+            max(clock, profile.latest) // MINUTE_MS,
+        )

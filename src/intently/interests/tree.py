@@ -96,6 +96,7 @@ class InterestTree(Struct):
     nodes: dict[str, Node] = {}
     session: Session | None = None
     remembered: Remembered | None = None
+    changes: int = 0  # to any topic's counts
 
     def add(
         self, content: Content, topics: Sequence[TopicChance], time: int, weight: float, sign: int
@@ -105,6 +106,7 @@ class InterestTree(Struct):
         session.advance(time)
         size, lasting, passing = sign * abs(weight), growth(time), session.factor(time)
         home = topics[0].path if topics else NO_TOPIC
+        self.changes += len(topics)
         for topic in topics:
             share = size * topic.p
             for path in lineage(topic.path):
@@ -142,7 +144,7 @@ class InterestTree(Struct):
             )
         self._review(paths)
 
-    def long_term(self, day: int, muted: frozenset[str]) -> Sums | None:
+    def long_term(self, day: int, muted: frozenset[str]) -> Sums:
         """Without the topics that are forgotten on that day, or that lie under a `muted` one."""
         held = self.remembered
         if self.session and (held is None or (held.day, held.muted) != (day, muted)):
@@ -153,7 +155,7 @@ class InterestTree(Struct):
             )
             self.remembered = Remembered(day, muted, sums, paths)
             self._review(set(self.nodes))
-        return self.remembered.sums if self.remembered else None
+        return self.remembered.sums if self.remembered else Sums.empty(0)
 
     def _node(self, path: str) -> Node:
         return self.nodes.get(path) or self.nodes.setdefault(path, Node())

@@ -19,7 +19,7 @@ def view_profile(
     profile: Profile, groups: Mapping[str, probabilities.Thumbs], clock: int
 ) -> ProfileView:
     choices, scale = profile.choices, 1 / growth(clock)
-    chances = probabilities.long_term(profile, groups, clock)
+    chances = probabilities.Beliefs(profile, groups, clock).long_term
     nodes = {
         p: node for p, node in profile.tree.nodes.items() if clock // DAY_MS < node.forgotten_on()
     }

@@ -1,6 +1,7 @@
 """Why a result stands where it does. A reason is given only for what pushed it the way that it moved."""
 
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -16,7 +17,7 @@ BESIDE_THE_MAIN = 0.4  # a second reason needs this share of the first's weight
 _TEXTS = {
     "crowd": ("Often chosen for this search", "Seldom chosen for this search"),
     "history": ("You opened this before", "You passed over this before"),
-    "interest": ("Fits your interest in {}", "Further from your usual interests"),
+    "interest": ("Fits your interest in {topic}", "Further from your usual interests"),
     "session": (
         "Close to what you have just been reading",
         "Further from what you have just been reading",
@@ -31,11 +32,14 @@ _TEXTS = {
         "Its details resemble results that get passed over",
     ),
     "stated": (
-        "You said that you are interested in {}",
-        "You said that you are less interested in {}",
+        "You said that you are interested in {topic}",
+        "You said that you are less interested in {topic}",
     ),
-    "group": ("For people interested in {}", "Of less interest to people interested in {}"),
-    "site": ("You raised {}", "You lowered {}"),
+    "group": (
+        "For people interested in {group}",
+        "Of less interest to people interested in {group}",
+    ),
+    "site": ("You raised {site}", "You lowered {site}"),
     "rating": ("You gave this a thumb up", "You gave this a thumb down"),
 }
 _PINNED = Reason("pin", "You pinned this site")
@@ -43,61 +47,67 @@ _REPEAT = Reason("repeat", "You opened this before for the same search")
 _KEPT = Reason("variety", "Kept in view, in case you mean something else")
 
 
-@lru_cache(maxsize=4096)
-def _reason(cause: str, is_up: bool, subject: str) -> Reason:
-    text = _TEXTS[cause][not is_up]
-    if "{}" in text and not subject:
-        return Reason(cause, "Like pages that you have opened" if is_up else _TEXTS["interest"][1])
-    return Reason(cause, text.format(subject))
+_ABOUT_A_SITE = CAUSES.index("site")
 
 
 def ranked_results(listing: Listing, ordering: Ordering, group: str | None) -> list[Ranked]:
-    order, readings = ordering.order, listing.readings
-    why = _reasons(listing, ordering, group)
-    relevance = ordering.relevance[order]
+    order = ordering.order
+    rows, relevance = order.tolist(), ordering.relevance[order].round(4)
     # Never rises down the list, even where a rule and not the relevance placed a result.
     scores = np.where((ordering.pinned + ordering.repeats)[order] > 0, 1, relevance)
     scores = np.maximum.accumulate(scores[::-1])[::-1]
-    return [
-        Ranked(listing.ids[row], score, chance, row + 1, readings[row].topics, why.get(row, ()))
-        for row, score, chance in zip(
-            order.tolist(), scores.round(4).tolist(), relevance.round(4).tolist(), strict=True
+    why = _pushes(listing, ordering, group)
+    why |= dict.fromkeys(ordering.kept_in_view, (_KEPT,))
+    why |= dict.fromkeys(ordering.repeats.nonzero()[0].tolist(), (_REPEAT,))
+    why |= dict.fromkeys(ordering.pinned.nonzero()[0].tolist(), (_PINNED,))
+    return list(
+        map(
+            Ranked,
+            map(listing.ids.__getitem__, rows),
+            scores.tolist(),
+            relevance.tolist(),
+            (order + 1).tolist(),
+            map(listing.topics.__getitem__, rows),
+            map(why.get, rows, repeat(())),
         )
-    ]
+    )
 
 
-def _reasons(
+def _pushes(
     listing: Listing, ordering: Ordering, group: str | None
 ) -> dict[int, tuple[Reason, ...]]:
-    order = ordering.order
-    moved = np.sign(order.argsort().argsort() - np.arange(len(order)))  # up is 1
-    why: dict[int, tuple[Reason, ...]] = {}
-    if moved.any():
-        credits = ordering.credits[1:]
-        # What every result gets moves none of them.
-        usual = np.clip(0, credits.min(axis=1), credits.max(axis=1))
-        push = (credits[:, order] - usual[:, None]) * moved
-        columns = np.arange(len(order))
-        main = push.argmax(axis=0)
-        strongest = push[main, columns]
-        push[main, columns] = 0
-        second = push.argmax(axis=0)
-        second[push[second, columns] < np.maximum(BESIDE_THE_MAIN * strongest, WORTH_SAYING)] = -1
-        said = np.flatnonzero(strongest >= WORTH_SAYING)
-        for row, is_up, *causes in np.stack([order, moved > 0, main, second])[:, said].T.tolist():
-            names = [CAUSES[cause + 1] for cause in causes if cause >= 0]
-            why[row] = tuple(
-                [_reason(name, is_up, _subject(name, listing, row, group)) for name in names]
-            )
-    why |= dict.fromkeys(ordering.kept_in_view, (_KEPT,))
-    why |= dict.fromkeys(np.flatnonzero(ordering.repeats).tolist(), (_REPEAT,))
-    return why | dict.fromkeys(np.flatnonzero(ordering.pinned).tolist(), (_PINNED,))
+    order, places = ordering.order, np.arange(len(ordering.order))
+    moved = np.sign(order.argsort().argsort() - places)  # up is 1
+    if not moved.any():
+        return {}
+    credits = ordering.credits[:, order]
+    credits[0] = 0  # the engine's rank is what the move is measured from
+    # What every result gets moves none of them.
+    push = (credits - np.minimum(credits.min(axis=1).clip(0), credits.max(axis=1))[:, None]) * moved
+    main = push.argmax(axis=0)
+    strongest = push[main, places]
+    push[main, places] = 0
+    second = push.argmax(axis=0)
+    second *= push[second, places] >= np.maximum(BESIDE_THE_MAIN * strongest, WORTH_SAYING)
+    said = np.flatnonzero(strongest >= WORTH_SAYING)
+    rows, links = order[said].tolist(), listing.results
+    sites = (
+        (site_of(links[row].url) for row in rows) if credits[_ABOUT_A_SITE].any() else repeat("")
+    )
+    topics = (own[0].path if own else "" for own in map(listing.topics.__getitem__, rows))
+    causes = (main[said].tolist(), second[said].tolist(), (moved[said] > 0).tolist())
+    return dict(zip(rows, map(_reasons, *causes, topics, sites, repeat(group or "")), strict=True))
 
 
-def _subject(cause: str, listing: Listing, row: int, group: str | None) -> str:
-    if cause in ("interest", "stated"):
-        topics = listing.readings[row].topics
-        return topics[0].path.rpartition("/")[2] if topics else ""
-    if cause == "site":
-        return site_of(listing.results[row].url)
-    return group or "" if cause == "group" else ""
+@lru_cache(maxsize=8192)
+def _reasons(
+    main: int, second: int, is_up: bool, topic: str, site: str, group: str
+) -> tuple[Reason, ...]:
+    """A `second` of 0 is none."""
+    reasons = []
+    for cause in (CAUSES[number] for number in (main, second) if number):
+        text, name = _TEXTS[cause][not is_up], topic.rpartition("/")[2]
+        if cause == "interest" and is_up and not topic:
+            text = "Like pages that you have opened"
+        reasons.append(Reason(cause, text.format(topic=name, site=site, group=group)))
+    return tuple(reasons)

@@ -1,10 +1,11 @@
 """How well each result of a list fits a person's interests."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from math import sqrt
 
 import numpy as np
 
-from intently.interests.sums import Sums, slots_and_signs
+from intently.interests.sums import TERM_SLOTS, Sums, slots_and_signs
 from intently.ranking.listing import Listing
 from intently.text.arrays import Floats, totals
 from intently.text.describe import TERM, stacked
@@ -12,38 +13,39 @@ from intently.text.result_set import query_words
 
 VECTOR_SHARE = 0.5
 HALF_SURE = 1.5  # evidence at which a match counts half
+FAINT = 0.02  # less evidence than this is none
+CHANCE = 0.08  # what unrelated pages reach
 SAME_GOAL = 0.2  # the cosine above which two results begin to share a goal
 
 
-class TermMatcher:
-    """Cosines between results and sums of pages, by vector and by exact terms."""
+def match_terms(listing: Listing, sums: Sequence[Sums], scales: Sequence[float]) -> Floats:
+    """A row for each sum of pages: its cosine with each result, by exact terms and by vector.
 
-    def __init__(self, listing: Listing) -> None:
-        self._listing = listing
-        terms, self._rows = stacked(
-            [reading.description.terms for reading in listing.readings], TERM
-        )
-        self._slots, signs = slots_and_signs(terms["id"])
-        counts = terms["count"]
-        self._weights = signs * np.sqrt(counts / totals(self._rows, counts)[self._rows])
-        self._query_slots, _ = slots_and_signs(
-            np.array(list(query_words(listing.query)[0]), np.int64)
-        )
-
-    def match(self, sums: Sums, scale: float) -> Floats:
-        """`scale` reads the sums at the present time. Thin evidence gives a weak match."""
-        listing, mass = self._listing, sums.mass * scale
-        table = sums.terms * (scale / mass)
-        table[self._query_slots] = 0
-        by_terms = totals(self._rows, table[self._slots] * self._weights, len(listing))
-        vector = sums.vector * (scale / mass)
-        vector -= (listing.query_directions @ vector) @ listing.query_directions
-        by_vector = listing.distinct_vectors @ vector.astype(np.float32)
+    `scales` read the sums at the present time. Thin evidence gives a weak match, and chance gives none.
+    """
+    terms, rows = stacked([reading.description.terms for reading in listing.readings], TERM)
+    slots, signs = slots_and_signs(terms["id"])
+    weights = signs * np.sqrt(terms["count"])
+    asked = [term % TERM_SLOTS for term in query_words(listing.query)[0]]
+    directions, lengths = (
+        listing.query_directions,
+        np.sqrt(totals(rows, terms["count"], len(listing)) + 1e-9),
+    )
+    matches = np.zeros((len(sums), len(listing)))
+    for match, one, scale in zip(matches, sums, scales, strict=True):
+        if (mass := one.mass * scale) < FAINT:
+            continue
+        table, vector = one.terms / one.mass, one.vector / one.mass
+        table[asked] = 0
+        vector -= (directions @ vector) @ directions
         # The floors keep rounding noise from being stretched into a match.
-        cosines = by_terms / np.sqrt(table @ table + 1e-4) + VECTOR_SHARE * by_vector / np.sqrt(
-            vector @ vector + 1e-4
+        by_terms = totals(rows, table[slots] * weights, len(listing)) / (
+            lengths * sqrt(table @ table + 1e-4)
         )
-        return np.asarray(cosines * (mass / (mass + HALF_SURE)))
+        by_vector = listing.distinct_vectors @ vector.astype(np.float32)
+        cosines = by_terms + by_vector * (VECTOR_SHARE / sqrt(vector @ vector + 1e-4))
+        match += np.maximum(cosines - CHANCE, 0) * (mass / (mass + HALF_SURE))
+    return matches
 
 
 def contrast(match: Floats) -> float:
@@ -63,7 +65,7 @@ def of_the_goal(listing: Listing, match: Floats) -> Floats:
 class TopicMatcher:
     def __init__(self, listing: Listing) -> None:
         self._count = len(listing)
-        topics = [reading.topics for reading in listing.readings]
+        topics = listing.topics
         self._rows = np.repeat(np.arange(len(topics)), list(map(len, topics)))
         self._paths = [topic.path for own in topics for topic in own]
         chances = np.array([topic.p for own in topics for topic in own])

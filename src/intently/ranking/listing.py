@@ -27,6 +27,7 @@ class Listing:
         self.query, self.key = normalise(query), query_key(query, context)
         self.results, self.readings, self.crowd, self.encoder = results, readings, crowd, encoder
         self.ids = [result.id for result in results]
+        self.topics = [reading.topics for reading in readings]
         self.usual_rates = usual_rates.take(np.arange(len(results)), mode="clip")
         self.counts = crowd.counts(self.ids)
 

@@ -12,12 +12,11 @@ from intently.interests.profile import History, Profile
 from intently.ranking.ambiguity import ambiguity
 from intently.ranking.crowd import log_ratios
 from intently.ranking.features import MOST_NUMERIC_FIELDS
-from intently.ranking.interest import TermMatcher, TopicMatcher, contrast, of_the_goal
+from intently.ranking.interest import TopicMatcher, contrast, match_terms, of_the_goal
 from intently.ranking.listing import Listing
 from intently.ranking.taste import Appeal, Judgment
 from intently.text.arrays import Floats
 
-FAINT = 0.02  # less evidence than this is none
 CLEAR_MATCH = 0.25
 SESSION_TAKES_OVER = 0.9
 
@@ -65,6 +64,7 @@ class Searcher(Struct, frozen=True):
     clock: int
     groups: Mapping[str, probabilities.Thumbs] = {}
     judgment: Judgment | None = None
+    beliefs: probabilities.Beliefs | None = None  # kept from an earlier search, if they still hold
 
 
 class Signals(Struct, frozen=True):
@@ -105,25 +105,24 @@ def _add_interests(values: Floats, listing: Listing, searcher: Searcher, room: f
     stated: Floats = np.zeros(len(listing))
     if not (session or choices.values or choices.affinities):
         return stated
-    topics = TopicMatcher(listing)
+    topics, beliefs = (
+        TopicMatcher(listing),
+        searcher.beliefs or probabilities.Beliefs(profile, groups, clock),
+    )
     if choices.values or choices.affinities:
-        stated = topics.match(probabilities.stated(choices, groups))
+        stated = topics.match(beliefs.stated)
     if not session:
         return room * stated
 
-    terms, scale = TermMatcher(listing), 1 / growth(clock)
     muted = frozenset(
         path for path, value in choices.values.items() if value <= probabilities.NEUTRAL
     )
-    lasting = profile.tree.long_term(clock // DAY_MS, muted)
-    if lasting and lasting.mass * scale > FAINT:
-        values[Signal.LONG_TERMS] = terms.match(lasting, scale)
-    values[Signal.LONG_TOPICS] = (
-        topics.match(probabilities.long_term(profile, groups, clock)) - stated
+    sums = (profile.tree.long_term(clock // DAY_MS, muted), session.sums)
+    values[[Signal.LONG_TERMS, Signal.SHORT_TERMS]] = match_terms(
+        listing, sums, (1 / growth(clock), session.fade(clock))
     )
-    if session.sums.mass * session.fade(clock) > FAINT:
-        values[Signal.SHORT_TERMS] = terms.match(session.sums, session.fade(clock))
-        values[Signal.SHORT_TOPICS] = topics.match(probabilities.short_term(profile, clock))
+    values[Signal.LONG_TOPICS] = topics.match(beliefs.long_term) - stated
+    values[Signal.SHORT_TOPICS] = topics.match(beliefs.short_term)
     interests = values[Signal.LONG_TERMS : Signal.GOAL + 1]
     if choices.values:
         firsts = (reading.topics[0].path if reading.topics else "" for reading in listing.readings)
@@ -133,7 +132,8 @@ def _add_interests(values: Floats, listing: Listing, searcher: Searcher, room: f
     bearing = min(float(values[Signal.SHORT_TERMS].max()) / CLEAR_MATCH, 1)
     values[Signal.LONG_TERMS : Signal.LONG_TOPICS + 1] *= 1 - SESSION_TAKES_OVER * max(bearing, 0)
     match = values[Signal.LONG_TERMS] + values[Signal.SHORT_TERMS]
-    values[Signal.GOAL] = of_the_goal(listing, match) * (is_learned if choices.values else 1)
+    if match.max() > CLEAR_MATCH / 4:
+        values[Signal.GOAL] = of_the_goal(listing, match) * (is_learned if choices.values else 1)
     interests -= interests.min(axis=1, keepdims=True).clip(0)  # what all share moves nothing
     interests *= room * (contrast(match) if listing.query else 1)
     return room * stated

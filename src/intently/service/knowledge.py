@@ -8,6 +8,7 @@ from msgspec import Struct
 from intently.behaviour.episodes import Episode
 from intently.behaviour.position_bias import ASSUMED_RATES
 from intently.bounded_cache import BoundedCache
+from intently.goals.grouping import Grouping, group_results
 from intently.ranking.crowd import Crowd
 from intently.ranking.examples import Outcome
 from intently.ranking.fusion import Fusion
@@ -19,8 +20,9 @@ from intently.settings import GoalMethod
 from intently.store import models
 from intently.store.transaction import Transaction
 from intently.text.arrays import Floats
+from intently.text.describe import Description
 
-CACHED_QUERIES = 1000
+CACHED_QUERIES, CACHED_GROUPINGS = 1000, 64
 
 
 class QueryKnowledge(Struct, frozen=True):
@@ -42,9 +44,24 @@ class Generation:
         self.groups, ranker = (fitting.groups, fitting.ranker) if fitting else ({}, None)
         self.fusion, self.taste = Fusion(ranker), Taste(ranker.taste) if ranker else None
         self._queries: BoundedCache[str, QueryKnowledge] = BoundedCache(CACHED_QUERIES)
+        self._groupings: BoundedCache[str, Grouping] = BoundedCache(CACHED_GROUPINGS)
 
     def query(self, tx: Transaction, key: str) -> QueryKnowledge:
         return self._queries.get(key) or self._queries.keep(key, self._load(tx, key))
+
+    def grouping(self, key: str, described: dict[str, Description]) -> Grouping | None:
+        """The query's last grouping, if it holds for this list too."""
+        last = self._groupings.get(key)
+        return last if last and last.fits(described) else None
+
+    def group_afresh(
+        self,
+        key: str,
+        query: str,
+        learned: Sequence[LearnedGoal],
+        described: dict[str, Description],
+    ) -> Grouping:
+        return self._groupings.keep(key, group_results(query, described, learned, self._method))
 
     def _load(self, tx: Transaction, key: str) -> QueryKnowledge:
         model = models.load(tx, self.number, key, QueryModel)

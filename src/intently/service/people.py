@@ -8,8 +8,10 @@ from intently.behaviour.episodes import Episode
 from intently.bounded_cache import BoundedCache
 from intently.interests.choices import Choices
 from intently.interests.decay import DAY_MS
+from intently.interests.probabilities import Beliefs
 from intently.interests.profile import Profile
 from intently.ranking.examples import outcome_of
+from intently.ranking.signals import Searcher
 from intently.ranking.taste import Judgment, combined, judge
 from intently.records.events import owner_of
 from intently.service.installation import now_ms
@@ -32,6 +34,7 @@ class Standing:
         self.person, self.lock = person, threading.Lock()
         self._basis, self._held, self._saved_events = "", Snapshot(Profile()), 0
         self._judgments: dict[str, tuple[int, Judgment | None]] = {}
+        self._beliefs: Beliefs | None = None
 
     @property
     def profile(self) -> Profile:
@@ -58,21 +61,28 @@ class Standing:
         held.documents_seen = max(held.documents_seen, moment.versions.documents)
         if touched:
             searches = list({search: None for _, search, kind in touched if kind != "edit"})
+            acted = {search for _, search, kind in touched if kind != "search"}
             for start in range(0, len(searches), SEARCHES_AT_ONCE):
-                self._fold(moment, searches[start : start + SEARCHES_AT_ONCE])
+                self._fold(moment, searches[start : start + SEARCHES_AT_ONCE], acted)
             held.seen, held.events = max(touched)[0], held.events + len(touched)
+
+    def searcher(self, moment: Moment, generation: Generation, clock: int) -> Searcher:
+        profile, groups = self.profile, generation.groups
+        if self._beliefs is None or not self._beliefs.hold_for(profile, groups, clock):
+            self._beliefs = Beliefs(profile, groups, clock)
+        return Searcher(profile, clock, groups, self._judgment(moment, generation), self._beliefs)
 
     def forget_all(self) -> None:
         self._basis = ""
 
-    def judgment(self, moment: Moment, generation: Generation) -> Judgment | None:
+    def _judgment(self, moment: Moment, generation: Generation) -> Judgment | None:
         """What the person's latest lists with a click say of their taste."""
         if generation.taste is None:
             return None
         judged = [search for _, search in self.profile.judged]
         kept = {key: self._judgments[key] for key in judged if key in self._judgments}
         stale = [key for key in judged if key not in kept or kept[key][0] != generation.number]
-        for _, episode in self._episodes(moment, stale):
+        for _, episode in self._episodes(moment, stale, set(stale)):
             search, found = episode.search, None
             if outcome := outcome_of(self.profile.heeded(episode)):
                 crowd = generation.query(moment.tx, query_key(search.query, search.context)).crowd
@@ -108,8 +118,8 @@ class Standing:
         changed = changed_documents(moment.tx, held.documents_seen, held.profile.latest)
         return changed is None or not held.profile.results.keys().isdisjoint(changed)
 
-    def _fold(self, moment: Moment, search_ids: list[str]) -> None:
-        episodes = self._episodes(moment, search_ids)
+    def _fold(self, moment: Moment, search_ids: list[str], acted: set[str]) -> None:
+        episodes = self._episodes(moment, search_ids, acted)
         if len(episodes) > 1:  # one large batch is read far quicker than many small ones
             moment.read(
                 [page for _, episode in episodes for page in self.profile.pages_in(episode)]
@@ -121,11 +131,11 @@ class Standing:
             self._judgments.pop(episode.search.id, None)
 
     def _episodes(
-        self, moment: Moment, search_ids: list[str]
+        self, moment: Moment, search_ids: list[str], acted: set[str]
     ) -> list[tuple[Episode | None, Episode]]:
         """This person's part in each search: as far as it is folded in already, and whole."""
         tx, seen, horizon = moment.tx, self._held.seen, now_ms() + IMPOSSIBLY_AHEAD_MS
-        followed = reading.numbered_interactions(tx, search_ids)
+        followed = reading.numbered_interactions(tx, acted.intersection(search_ids))
         found = []
         for seq, search in reading.numbered_searches(tx, search_ids, with_results=followed):
             if search.at > horizon:

@@ -7,8 +7,7 @@ from contextlib import ExitStack
 from msgspec import structs
 
 from intently.errors import InputError
-from intently.goals.grouping import find_goals, for_one_person
-from intently.interests.choices import Choices
+from intently.goals.grouping import for_one_person, goals_of
 from intently.interests.profile import Profile, query_as_page
 from intently.interests.view import view_profile
 from intently.ranking.explain import ranked_results
@@ -75,20 +74,27 @@ class Ranker:
 
         rows = ordering.order.tolist() if ordering else []
         search = _search_event(request, rows, untrusted) if request.record else None
-        recorded = search and self._writer.submit(self._record, search)  # the disk works meanwhile
-        ranked = ranked_results(listing, ordering, group) if ordering else []
         goals: list[Goal] = []
-        if request.group and ordering:
-            allowed = sorted(rows)
-            goals = find_goals(
-                request.query or "",
-                [results[row] for row in allowed],
-                known.goals,
-                settings.goal_method,
-                [readings[row].description for row in allowed],
+        described = (
+            {listing.ids[row]: readings[row].description for row in sorted(rows)}
+            if request.group
+            else {}
+        )
+        grouping = generation.grouping(listing.key, described) if described else None
+        recorded = None
+        if described and grouping is None:
+            recorded = self._writer.submit(self._record, search)  # the disk works meanwhile
+            grouping = generation.group_afresh(
+                listing.key, request.query or "", known.goals, described
             )
-            leanings = ordering.leanings()[rows].tolist()
-            goals = for_one_person(goals, [result.id for result in ranked], leanings)
+        else:
+            self._record(search)
+        ranked = ranked_results(listing, ordering, group) if ordering else []
+        if grouping and ordering:
+            order = [result.id for result in ranked]
+            goals = for_one_person(
+                goals_of(grouping, described), order, ordering.leanings()[rows].tolist()
+            )
         if recorded:
             recorded.result()
         return RankReply(
@@ -135,31 +141,36 @@ class Ranker:
         request: RankRequest,
         group: str | None,
     ) -> Ordering:
-        person, profile, judgment = person_key(request.user, request.session), Profile(), None
+        person, clock = (
+            person_key(request.user, request.session),
+            now_ms() if request.time is None else request.time,
+        )
+        searcher = Searcher(Profile(), clock, generation.groups)
         with ExitStack() as holding:
             if person is not None:
                 standing = holding.enter_context(self._people.standing(moment, person))
                 if request.personalize:
-                    profile, judgment = standing.profile, standing.judgment(moment, generation)
+                    searcher = standing.searcher(moment, generation, clock)
                 else:
                     rules = standing.profile.choices.sites.items()
-                    profile.choices = Choices(
-                        sites={site: rule for site, rule in rules if rule == "block"}
-                    )
+                    searcher.profile.choices.sites = {
+                        site: rule for site, rule in rules if rule == "block"
+                    }
                 if standing.is_worth_saving:
                     self._writer.submit(standing.save, self._home.database)
-            clock = now_ms() if request.time is None else request.time
-            searcher = Searcher(profile, clock, generation.groups, judgment)
             # With no one's clicks to go by, nothing learned may overrule the engine.
-            learned = generation.taste if listing.crowd.total_clicks or profile.results else None
+            learned = (
+                generation.taste if listing.crowd.total_clicks or searcher.profile.results else None
+            )
             signals = signals_of(listing, searcher, learned.appeal(listing) if learned else None)
             return order_results(
                 listing, searcher, signals, generation.fusion if learned else _FIXED_FUSION, group
             )
 
-    def _record(self, search: Search) -> None:
-        with self._home.database.writing() as tx:
-            self._home.log.append_own(tx, search, now_ms())
+    def _record(self, search: Search | None) -> None:
+        if search:
+            with self._home.database.writing() as tx:
+                self._home.log.append_own(tx, search, now_ms())
 
 
 def _search_event(request: RankRequest, rows: list[int], untrusted: bool) -> Search:
