@@ -6,11 +6,13 @@ from msgspec import Struct
 from intently.text.arrays import Floats, Ints
 
 TERM_SLOTS = 1 << 12
+_SIGNS = np.array([-1, 1], np.float32)
 
 
 def slots_and_signs(ids: Ints) -> tuple[Ints, Floats]:
     """Terms that share a slot cancel out on average."""
-    return (ids & TERM_SLOTS - 1).astype(np.intp), (ids >> 30 & 2).astype(float) - 1
+    wide = ids.astype(np.intp)
+    return wide & TERM_SLOTS - 1, _SIGNS.take(wide >> 31)
 
 
 class Sums(Struct):

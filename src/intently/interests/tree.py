@@ -155,7 +155,7 @@ class InterestTree(Struct):
             )
             self.remembered = Remembered(day, muted, sums, paths)
             self._review(set(self.nodes))
-        return self.remembered.sums if self.remembered else Sums.empty(0)
+        return self.remembered.sums if self.remembered else Sums.empty(1)
 
     def _node(self, path: str) -> Node:
         return self.nodes.get(path) or self.nodes.setdefault(path, Node())

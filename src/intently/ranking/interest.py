@@ -1,7 +1,6 @@
 """How well each result of a list fits a person's interests."""
 
 from collections.abc import Mapping, Sequence
-from math import sqrt
 
 import numpy as np
 
@@ -23,29 +22,34 @@ def match_terms(listing: Listing, sums: Sequence[Sums], scales: Sequence[float])
 
     `scales` read the sums at the present time. Thin evidence gives a weak match, and chance gives none.
     """
-    terms, rows = stacked([reading.description.terms for reading in listing.readings], TERM)
-    slots, signs = slots_and_signs(terms["id"])
-    weights = signs * np.sqrt(terms["count"])
-    asked = [term % TERM_SLOTS for term in query_words(listing.query)[0]]
-    directions, lengths = (
-        listing.query_directions,
-        np.sqrt(totals(rows, terms["count"], len(listing)) + 1e-9),
+    masses = np.array([one.mass * scale for one, scale in zip(sums, scales, strict=True)])
+    if masses.max() < FAINT:
+        return np.zeros((len(sums), len(listing)))
+    shrink = np.array(
+        [[1 / one.mass if mass >= FAINT else 0] for one, mass in zip(sums, masses, strict=True)]
     )
-    matches = np.zeros((len(sums), len(listing)))
-    for match, one, scale in zip(matches, sums, scales, strict=True):
-        if (mass := one.mass * scale) < FAINT:
-            continue
-        table, vector = one.terms / one.mass, one.vector / one.mass
-        table[asked] = 0
-        vector -= (directions @ vector) @ directions
-        # The floors keep rounding noise from being stretched into a match.
-        by_terms = totals(rows, table[slots] * weights, len(listing)) / (
-            lengths * sqrt(table @ table + 1e-4)
-        )
-        by_vector = listing.distinct_vectors @ vector.astype(np.float32)
-        cosines = by_terms + by_vector * (VECTOR_SHARE / sqrt(vector @ vector + 1e-4))
-        match += np.maximum(cosines - CHANCE, 0) * (mass / (mass + HALF_SURE))
-    return matches
+    tables = (np.array([one.terms for one in sums]) * shrink).astype(np.float32)
+    tables[:, [term % TERM_SLOTS for term in query_words(listing.query)[0]]] = 0
+    terms, rows = stacked([reading.description.terms for reading in listing.readings], TERM)
+    (slots, signs), counts = slots_and_signs(terms["id"]), terms["count"].copy()
+    weights = signs * np.sqrt(counts)
+    by_terms = np.array(
+        [totals(rows, table.take(slots) * weights, len(listing)) for table in tables]
+    )
+    by_terms /= np.sqrt(totals(rows, counts, len(listing)) + 1e-9)
+
+    directions = listing.query_directions
+    vectors = (np.array([one.vector for one in sums]) * shrink).astype(np.float32)
+    vectors -= np.dot(vectors @ directions.T, directions)
+    along = np.concatenate([vectors, directions]) @ listing.vectors.T
+    by_vector = along[: len(sums)] / np.sqrt(1.01 - np.square(along[len(sums) :]).sum(axis=0))
+    cosines = by_terms / _lengths(tables) + by_vector * (VECTOR_SHARE / _lengths(vectors))
+    return np.asarray(np.maximum(cosines - CHANCE, 0) * (masses / (masses + HALF_SURE))[:, None])
+
+
+def _lengths(rows: Floats) -> Floats:
+    """The floor keeps rounding noise from being stretched into a match."""
+    return np.asarray(np.sqrt(np.vecdot(rows, rows) + 1e-4)[:, None])
 
 
 def contrast(match: Floats) -> float:

@@ -15,7 +15,7 @@ from intently.ranking.fusion import Fusion
 from intently.ranking.listing import Listing
 from intently.ranking.order import Ordering, order_results
 from intently.ranking.signals import Searcher, signals_of
-from intently.records.events import Act, Result, Search, person_key
+from intently.records.events import Result, Search, person_key
 from intently.records.profiles import ProfileView
 from intently.records.replies import Found, Goal, RankReply, RankRequest, SearchReply
 from intently.service.installation import Installation, new_id, now_ms
@@ -124,12 +124,12 @@ class Ranker:
                 clock = max(now_ms() if time is None else time, standing.profile.latest)
                 return view_profile(standing.profile, groups, clock)
 
-    def notice(self, acts: Iterable[Act]) -> None:
+    def notice(self, people: Iterable[str | None]) -> None:
         """Fold new events in now for the people in memory, to spare their next search."""
-        if people := self._people.among(act.person for act in acts):
+        if in_memory := self._people.among(people):
             with self._home.database.reading() as tx:
                 moment = Moment(self._home, tx)
-                for person in people:
+                for person in in_memory:
                     with self._people.standing(moment, person):
                         pass
 
@@ -169,7 +169,8 @@ class Ranker:
 
     def _record(self, search: Search | None) -> None:
         if search:
-            with self._home.database.writing() as tx:
+            # Its first click will wait for the disk, and takes the search with it.
+            with self._home.database.writing(synced=False) as tx:
                 self._home.log.append_own(tx, search, now_ms())
 
 

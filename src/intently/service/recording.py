@@ -25,7 +25,7 @@ def store_events(
 def record(home: Installation, sources: Sequence[object]) -> Receipt:
     verdicts = store_events(home, [_checked(home, read_event(home, source)) for source in sources])
     if home.is_ranking:
-        home.ranker.notice(v for v in verdicts if isinstance(v, Act))
+        home.ranker.notice(v.person for v in verdicts if isinstance(v, Act))
     rejected = [Rejection(n, str(v)) for n, v in enumerate(verdicts) if isinstance(v, InputError)]
     duplicates = verdicts.count(None)
     return Receipt(len(verdicts) - duplicates - len(rejected), duplicates, rejected)

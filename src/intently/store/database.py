@@ -43,14 +43,20 @@ class Database:
         yield from self._transaction("BEGIN")
 
     @contextmanager
-    def writing(self) -> Iterator[Transaction]:
-        """On leaving, what was written is on disk."""
-        with self._one_writer:
-            yield from self._transaction("BEGIN IMMEDIATE")
+    def writing(self, *, synced: bool = True) -> Iterator[Transaction]:
+        """On leaving, what was written is on disk, and so is everything written before it.
 
-    def _transaction(self, begin: str) -> Iterator[Transaction]:
+        If not `synced`, it is with the operating system: safe from a crash, but not yet from a power cut.
+        """
+        with self._one_writer:
+            yield from self._transaction("BEGIN IMMEDIATE", "FULL" if synced else "NORMAL")
+
+    def _transaction(self, begin: str, sync: str | None = None) -> Iterator[Transaction]:
         try:
             with closing(self._engine.raw_connection()) as connection:
+                if sync and connection.info.get("sync") != sync:
+                    connection.cursor().execute(f"PRAGMA synchronous = {sync}")
+                    connection.info["sync"] = sync
                 tx = Transaction(connection, self._engine.dialect, begin)
                 yield tx
                 connection.commit()
