@@ -11,7 +11,7 @@ from intently.text.phrases import PHRASE
 from intently.text.result_set import ResultSet
 from intently.text.tokens import is_unspaced, spell, word_of
 
-PHRASES, KEYWORDS = 8, 5
+PHRASES, KEYWORDS = 6, 5
 USES_COMPARED = 4
 QUERY_BONUS = 1.25  # "Jaguar Cars" reads better than "Cars"
 TOP_RESULT_BONUS = 6.0  # searchers know a group by its first results
@@ -73,7 +73,7 @@ class Candidates:
         """How near each phrase's meaning is to its group's: "Coffee" names one better than "Cup"."""
         centres = unit(membership(groups, groups.max() + 1).T @ results.vectors[-len(groups) :])
         uses = self._uses.take(self._bounds[cells])
-        meanings = unit(results.word_vectors(uses["first"]) + results.word_vectors(uses["last"]))
+        meanings = unit(results.phrase_vectors(np.array([uses["first"], uses["last"]]).T))
         closeness = np.maximum(np.einsum("ij,ij->i", meanings, centres[of_cell]), 0.05)
         return np.asarray(closeness ** (MEANING_EXPONENT * results.vector_trust))
 

@@ -49,18 +49,17 @@ class Generation:
     def query(self, tx: Transaction, key: str) -> QueryKnowledge:
         return self._queries.get(key) or self._queries.keep(key, self._load(tx, key))
 
-    def grouping(self, key: str, described: dict[str, Description]) -> Grouping | None:
-        """The query's last grouping, if it holds for this list too."""
-        last = self._groupings.get(key)
-        return last if last and last.fits(described) else None
-
-    def group_afresh(
+    def grouping(
         self,
         key: str,
         query: str,
         learned: Sequence[LearnedGoal],
         described: dict[str, Description],
     ) -> Grouping:
+        """The query's last grouping if it holds for this list too, or else a new one."""
+        last = self._groupings.get(key)
+        if last and last.fits(described):
+            return last
         return self._groupings.keep(key, group_results(query, described, learned, self._method))
 
     def _load(self, tx: Transaction, key: str) -> QueryKnowledge:

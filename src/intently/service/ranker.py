@@ -1,12 +1,12 @@
 """The search path: order a list, group it, and record what was answered."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from msgspec import structs
 
-from intently.errors import InputError
+from intently.errors import InputError, UnavailableError
 from intently.goals.grouping import for_one_person, goals_of
 from intently.interests.profile import Profile, query_as_page
 from intently.interests.view import view_profile
@@ -23,6 +23,7 @@ from intently.service.knowledge import Generation, Knowledge
 from intently.service.people import People
 from intently.service.understanding import Moment
 from intently.text import lexicon
+from intently.text.describe import Description
 from intently.text.queries import query_key
 from intently.topics.taxonomy import known_topic
 
@@ -34,7 +35,7 @@ class Ranker:
         self._home = installation
         self._knowledge = Knowledge(installation.settings.goal_method)
         self._people = People()
-        self._writer = ThreadPoolExecutor(1, "intently-record")
+        self._writer = ThreadPoolExecutor(1, "intently-snapshots")
 
     def close(self) -> None:
         self._writer.shutdown()
@@ -46,23 +47,34 @@ class Ranker:
         self.rank(RankRequest(results[: self._home.settings.max_results], "warm", record=False))
 
     def rank(self, request: RankRequest, *, untrusted: bool = False) -> RankReply:
-        settings = self._home.settings
-        if len(request.results) > settings.max_results:
-            raise InputError(f"`results` holds more than {settings.max_results} (`max_results`)")
+        reply, tidy_up = self.rank_first(request, untrusted=untrusted)
+        tidy_up()
+        return reply
+
+    def rank_first(
+        self, request: RankRequest, *, untrusted: bool = False
+    ) -> tuple[RankReply, Callable[[], None]]:
+        """The reply, and work that can wait until it has been sent. Nothing is lost if that never runs."""
+        if len(request.results) > (most := self._home.settings.max_results):
+            raise InputError(f"`results` holds more than {most} (`max_results`)")
+        query, key = request.query or "", query_key(request.query, request.context)
         with self._home.database.reading() as tx:
             moment = Moment(self._home, tx)
-            group = request.as_group and known_topic(
-                request.as_group,
-                (path for path in moment.topics.taxonomy if "/" not in path),
-                "as_group",
-            )
+            tops = (path for path in moment.topics.taxonomy if "/" not in path)
+            group = request.as_group and known_topic(request.as_group, tops, "as_group")
             generation = self._knowledge.current(moment)
-            known = generation.query(tx, query_key(request.query, request.context))
-            results = moment.complete(request.results)
+            known, results = generation.query(tx, key), moment.complete(request.results)
+
+            def group_ahead(descriptions: list[Description]) -> None:
+                described = dict(zip([result.id for result in results], descriptions, strict=False))
+                generation.grouping(key, query, known.goals, described)
+
             # The profile will want the query read, and in this batch that costs next to nothing.
-            *readings, _ = moment.read([*results, query_as_page(request.query)])
+            *readings, _ = moment.read(
+                [*results, query_as_page(query)], group_ahead if request.group else None
+            )
             listing = Listing(
-                request.query,
+                query,
                 request.context,
                 results,
                 readings,
@@ -73,37 +85,20 @@ class Ranker:
             ordering = self._order(moment, generation, listing, request, group) if results else None
 
         rows = ordering.order.tolist() if ordering else []
-        search = _search_event(request, rows, untrusted) if request.record else None
-        goals: list[Goal] = []
-        described = (
-            {listing.ids[row]: readings[row].description for row in sorted(rows)}
-            if request.group
-            else {}
-        )
-        grouping = generation.grouping(listing.key, described) if described else None
-        recorded = None
-        if described and grouping is None:
-            recorded = self._writer.submit(self._record, search)  # the disk works meanwhile
-            grouping = generation.group_afresh(
-                listing.key, request.query or "", known.goals, described
-            )
-        else:
-            self._record(search)
         ranked = ranked_results(listing, ordering, group) if ordering else []
-        if grouping and ordering:
-            order = [result.id for result in ranked]
+        goals: list[Goal] = []
+        if request.group and ordering and rows:
+            described = {listing.ids[row]: readings[row].description for row in sorted(rows)}
+            goals = goals_of(generation.grouping(key, query, known.goals, described), described)
             goals = for_one_person(
-                goals_of(grouping, described), order, ordering.leanings()[rows].tolist()
+                goals, [result.id for result in ranked], ordering.leanings()[rows].tolist()
             )
-        if recorded:
-            recorded.result()
-        return RankReply(
-            search.id if search else None,
-            goals,
-            known.crowd.kind,
-            known.crowd.click_entropy,
-            ranked,
+        search, tidy_up = (
+            self._record(request, rows, untrusted) if request.record else (None, lambda: None)
         )
+        return RankReply(
+            search, goals, known.crowd.kind, known.crowd.click_entropy, ranked
+        ), tidy_up
 
     def search(self, request: RankRequest, *, untrusted: bool = False) -> SearchReply:
         """Ask the engine for `request.query`, then rank what it finds."""
@@ -167,11 +162,22 @@ class Ranker:
                 listing, searcher, signals, generation.fusion if learned else _FIXED_FUSION, group
             )
 
-    def _record(self, search: Search | None) -> None:
-        if search:
-            # Its first click will wait for the disk, and takes the search with it.
-            with self._home.database.writing(synced=False) as tx:
-                self._home.log.append_own(tx, search, now_ms())
+    def _record(
+        self, request: RankRequest, rows: list[int], untrusted: bool
+    ) -> tuple[str, Callable[[], None]]:
+        search, log = _search_event(request, rows, untrusted), self._home.log
+        # Its first click will wait for the disk, and takes the search with it.
+        with self._home.database.writing(synced=False) as tx:
+            holds_texts = log.append_own(tx, search, now_ms())
+
+        def tidy_up() -> None:
+            with suppress(UnavailableError):
+                if holds_texts:
+                    with self._home.database.writing(synced=False) as tx:
+                        log.move_texts_out(tx, search)
+                self.notice([search.person])
+
+        return search.id, tidy_up
 
 
 def _search_event(request: RankRequest, rows: list[int], untrusted: bool) -> Search:

@@ -16,7 +16,7 @@ from intently.store.transaction import Transaction
 from intently.store.versions import versions
 from intently.text.encoders import Encoder, StaticEncoder
 from intently.topics.classifier import Classifier
-from intently.topics.reader import Reader, Reading
+from intently.topics.reader import Meanwhile, Reader, Reading
 
 
 class Topics:
@@ -44,11 +44,11 @@ class Moment:
         self.tx, self.versions, self._catalogue = tx, versions(tx), home.catalogue
         self.topics = home.understanding.topics(tx, self.versions.topics)
 
-    def read(self, results: Sequence[Result]) -> list[Reading]:
+    def read(self, results: Sequence[Result], meanwhile: Meanwhile | None = None) -> list[Reading]:
         directory = (
             partial(topic_setup.listed_topics, self.tx) if self.topics.has_directory else None
         )
-        return self.topics.reader.read(results, directory)
+        return self.topics.reader.read(results, directory, meanwhile)
 
     def complete(self, results: Sequence[Result]) -> list[Result]:
         return self._catalogue.complete(self.tx, results, self.versions.documents)

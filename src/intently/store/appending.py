@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 from enum import Enum
 
-from sqlalchemy import delete, select
+from msgspec import structs
+from sqlalchemy import bindparam, delete, select, update
 
 from intently.records.events import AnyInteraction, Document, Edit, Event, Search, owner_of
-from intently.store.packing import ids_or_texts, pack, pack_search, unpack_interaction
+from intently.store.packing import (
+    ids_or_texts,
+    is_search,
+    pack,
+    pack_search,
+    unpack_interaction,
+    unpack_searches,
+)
 from intently.store.schema import documents, events
 from intently.store.texts import TextNumbers
 from intently.store.transaction import AMONG, Transaction
@@ -17,6 +25,7 @@ _COLUMNS = ("id", "type", "time", "person", "session", "search", "query_key", "c
 _EVENTS = select(_e.id, _e.time, _e.body).where(_e.id.in_(AMONG))
 _OWNERS = select(_e.id, _e.person).where(_e.id.in_(AMONG), _e.type == "search")
 _TAKE_WAITING = delete(events).where(_e.search.in_(AMONG)).returning(_e.time, _e.body)
+_REPACK = update(events).where(_e.id == bindparam("which")).values(body=bindparam("packed"))
 _VERSIONS = select(_d.id, _d.time, _d.body).where(_d.id.in_(AMONG))
 
 _Act = Search | Edit | AnyInteraction
@@ -38,10 +47,19 @@ class Appender:
         versions = iter(_append_documents(tx, [e for e in batch if isinstance(e, Document)], now))
         return [next(versions if isinstance(event, Document) else acts) for event in batch]
 
-    def append_own(self, tx: Transaction, search: Search, now: int) -> None:
-        """For a search whose id was just made: it can be no duplicate, and nothing waits for it."""
+    def append_own(self, tx: Transaction, search: Search, now: int) -> bool:
+        """For a search whose id was just made: it can be no duplicate, and nothing waits for it.
+
+        Texts that are not known to be stored stay in its own row, which is quicker. Returns whether any did.
+        """
+        entries = ids_or_texts(search)
+        numbers = self._texts.known(entries)
+        _insert_searches(tx, [(search, _time(search, now), pack_search(search, entries, numbers))])
+        return any(isinstance(entry, bytes) and entry not in numbers for entry in entries)
+
+    def move_texts_out(self, tx: Transaction, search: Search) -> None:
         [body] = self._pack(tx, [search], add=True)
-        _insert_searches(tx, [(search, _time(search, now), body)])
+        tx.run(_REPACK, which=search.id, packed=body)
 
     def _append_acts(self, tx: Transaction, acts: Sequence[_Act], now: int) -> list[Outcome]:
         stored = {row[0]: row[1:] for row in tx.rows_among(_EVENTS, [act.id for act in acts])}
@@ -74,7 +92,10 @@ class Appender:
                 again, self._pack(tx, [acts[n] for n in again], add=False), strict=True
             ):
                 time, before = stored[acts[n].id]
-                same = before == body and acts[n].time in (None, time)
+                same = (before == body or _holds(tx, acts[n], before)) and acts[n].time in (
+                    None,
+                    time,
+                )
                 outcomes[n] = Outcome.DUPLICATE if same else Outcome.CONFLICT
         return outcomes
 
@@ -86,6 +107,13 @@ class Appender:
             pack_search(act, next(entries), numbers) if isinstance(act, Search) else pack(act)
             for act in acts
         ]
+
+
+def _holds(tx: Transaction, act: _Act, body: bytes) -> bool:
+    """Whether the body is this search, with some texts that were never moved out."""
+    if not (isinstance(act, Search) and is_search(body)):
+        return False
+    return unpack_searches(tx, [(0, body)]) == [structs.replace(act, time=0)]
 
 
 def _time(event: Event, now: int) -> int:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from intently.records.events import AnyInteraction, Document, Edit, Result, Search
-from intently.store.texts import results_numbered
+from intently.store.texts import decode_result, results_numbered
 from intently.store.transaction import Transaction
 
 # Equal content gives equal bytes, which is how a resent event is recognised.
@@ -20,7 +20,8 @@ class _PackedSearch(Struct, array_like=True, gc=False):
     untrusted: bool
     query: str | None
     context: str | None
-    results: list[str | int]  # an id where that is all there is, or the number of a text
+    # An id where that is all there is, or the number of a text, or in a list the text itself.
+    results: list[str | int | tuple[bytes]]
     order: list[int] | None
 
 
@@ -47,9 +48,13 @@ def pack_search(search: Search, entries: list[str | bytes], numbers: Mapping[byt
     if search.order is not None:
         place = {result.id: n for n, result in enumerate(search.results)}
         order = list(map(place.__getitem__, search.order))
-    results: list[str | int] = [numbers[e] if isinstance(e, bytes) else e for e in entries]
+    results = [numbers.get(e, (e,)) if isinstance(e, bytes) else e for e in entries]
     about = (search.id, search.user, search.session, search.untrusted, search.query, search.context)
     return encode(_PackedSearch(*about, results, order))
+
+
+def is_search(body: bytes) -> bool:
+    return body[0] >> 4 == 0x9  # a short array; every other event is a map
 
 
 def unpack_interaction(time: int, body: bytes) -> AnyInteraction:
@@ -71,13 +76,20 @@ def unpack_searches(
 ) -> list[Search]:
     """`rows` are times and bodies. Searches outside `with_results` are spared their lists."""
     packed = [_decode_search(body) for _, body in rows]
-    entries: set[str | int] = set()
+    entries: set[str | int | tuple[bytes]] = set()
     for search in packed:
         if with_results is not None and search.id not in with_results:
             search.results, search.order = [], None
         entries.update(search.results)
     numbered = results_numbered(tx, [entry for entry in entries if isinstance(entry, int)])
-    built = {e: numbered[e] if isinstance(e, int) else Result(e) for e in entries}
+    built = {
+        e: numbered[e]
+        if isinstance(e, int)
+        else Result(e)
+        if isinstance(e, str)
+        else decode_result(*e)
+        for e in entries
+    }
     searches = []
     for (time, _), search in zip(rows, packed, strict=True):
         results = list(map(built.__getitem__, search.results))

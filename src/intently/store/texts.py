@@ -15,12 +15,17 @@ CACHED_TEXTS, LONGEST_CACHED = 20_000, 2000
 
 _NUMBERS = select(texts.c.digest, texts.c.number).where(texts.c.digest.in_(AMONG))
 _BODIES = select(texts.c.number, texts.c.body).where(texts.c.number.in_(AMONG))
-_decode = msgspec.msgpack.Decoder(Result).decode
+decode_result = msgspec.msgpack.Decoder(Result).decode
 
 
 class TextNumbers:
     def __init__(self) -> None:
         self._stored: BoundedCache[bytes, int] = BoundedCache(CACHED_TEXTS)
+
+    def known(self, entries: Iterable[str | bytes]) -> dict[bytes, int]:
+        """Those of the texts whose numbers are in memory."""
+        number = self._stored.get
+        return {entry: n for entry in entries if isinstance(entry, bytes) and (n := number(entry))}
 
     def find(self, tx: Transaction, bodies: Iterable[bytes], *, add: bool) -> dict[bytes, int]:
         """Without `add`, a text that is not stored gets 0."""
@@ -42,4 +47,4 @@ class TextNumbers:
 
 
 def results_numbered(tx: Transaction, numbers: Sequence[int]) -> dict[int, Result]:
-    return {number: _decode(body) for number, body in tx.rows_among(_BODIES, numbers)}
+    return {number: decode_result(body) for number, body in tx.rows_among(_BODIES, numbers)}

@@ -9,7 +9,7 @@ from intently.text import lexicon
 from intently.text.arrays import Flags, Floats, Ints, Table, runs, totals, unit
 from intently.text.describe import TERM, Description, stacked, vectors_of
 from intently.text.tokens import spaced
-from intently.text.word_vectors import DIMENSIONS, NO_PIECE, vectors_of_words
+from intently.text.word_vectors import DIMENSIONS, NO_PIECE, vectors_of_words, weighted_sums
 
 MAX_QUERY_WORDS = 12
 TELLING_LIST = 10  # in a shorter one, every result may hold a word by chance
@@ -81,11 +81,11 @@ class ResultSet:
         vectors = vectors_of(self.descriptions)
         return unit(vectors - np.dot(vectors @ self._query_basis.T, self._query_basis))
 
-    def word_vectors(self, term_ids: Ints) -> Floats:
-        """Zero for the query's own words."""
-        last_use = np.searchsorted(self.terms["id"], term_ids, "right") - 1
-        uses = self.terms.take(last_use)
-        return vectors_of_words(uses["pieces"] * (uses["id"] == term_ids)[..., None])
+    def phrase_vectors(self, term_ids: Ints) -> Floats:
+        """The sum of the vectors of each row's words, less the query's own."""
+        uses = self.terms.take(np.searchsorted(self.terms["id"], term_ids, "right") - 1)
+        pieces = (uses["pieces"] * (uses["id"] == term_ids)[..., None]).reshape(len(term_ids), -1)
+        return weighted_sums(pieces, np.ones(len(pieces), np.float32), np.arange(len(pieces) + 1))
 
     def term_matrix(self, weights: Floats, least_frequency: int = 1) -> Floats:
         """Rows of length 1, less the columns of terms that fewer results hold."""

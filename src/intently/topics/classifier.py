@@ -1,8 +1,9 @@
 """Topics from text, by likeness to the topics' own words and labelled pages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from intently.records.events import Result
 from intently.records.profiles import LabelledPage
@@ -13,11 +14,12 @@ from intently.text.encoders import Encoder
 from intently.topics.centres import branch_centres, hubness
 from intently.topics.taxonomy import lineage, parent
 
-LEAST_FIRST, LEAST_SECOND = 0.13, 0.2
+LEAST_CHANCES = np.array([[0.13], [0.2]])  # for the first topic and the second
 SHARPNESS = 14.0  # turns cosines into logits
-LEAST_LIKENESS = 0.1
 SURE_OF_BRANCH, SURE_OF_SUBTOPIC = 0.4, 0.7  # shares of the topic above
 PAGES_AT_ONCE = 256
+
+Weights = tuple[Floats, Floats]
 
 
 class Classifier:
@@ -45,17 +47,20 @@ class Classifier:
         top_of = np.array([row[lineage(path)[-1]] for path in taxonomy])
 
         branches, centres = branch_centres(labels, vectors)
-        self._centres = np.ascontiguousarray(centres.T, np.float32)
         branch = np.array([row[path] for path in branches])
-        self._first_centres = np.flatnonzero(changes(branch))
-        self._branches = branch[self._first_centres]
+        firsts = changes(branch)
+        self._branches = branch[firsts]
         self._tops, top = np.unique(top_of[branch], return_inverse=True)
-        self._in_top = membership(top, len(self._tops))
-        self._under_top = self._in_top[self._first_centres].T.copy()
+        self._in_top = membership(top[firsts], len(self._tops))
+        self._under_top = self._in_top.T.copy()
         tops = top_of[[row[label] for label in labels]]
         pull = hubness(centres, top_of[branch], vectors, tops, SHARPNESS)
         # A broad topic is likelier, but not in proportion to its size.
-        self._priors = (-pull - 0.5 * np.log(np.bincount(top)[top])).astype(np.float32)
+        priors = np.exp(-pull) / np.sqrt(np.bincount(top)[top])
+        self._centres = np.ascontiguousarray(centres * SHARPNESS, np.float32)
+        self._in_branch = csr_array(
+            (priors.astype(np.float32), (firsts.cumsum() - 1, np.arange(len(top))))
+        )
 
         self._subtrees = np.zeros((len(row) + 1, vectors.shape[1]), np.float32)
         for label, vector in zip(labels, vectors, strict=True):
@@ -63,34 +68,34 @@ class Classifier:
         self._subtrees = unit(self._subtrees)
         self._children = _children_below_branches(row)
 
-    def classify(self, vectors: Floats) -> list[tuple[TopicChance, ...]]:
+    def weigh(self, vectors: Floats) -> Weights:
+        """The bulk of the work, in a few calls that leave the interpreter free for another thread."""
+        whitened = vectors @ self._whitening
+        whitened /= np.sqrt(np.vecdot(whitened, whitened) + 1e-12)[:, None]
+        pulls = self._centres @ whitened.T
+        return whitened, self._in_branch @ np.exp(pulls, out=pulls)
+
+    def decide(self, weights: Weights) -> list[tuple[TopicChance, ...]]:
         """Up to two topics for each, under different top-level ones; none when unsure."""
-        vectors = unit(vectors @ self._whitening)
-        likeness = vectors @ self._centres
-        readable = likeness.max(axis=1) >= LEAST_LIKENESS
-        chances = np.exp(likeness * SHARPNESS + self._priors)
-        by_top = chances @ self._in_top
-        by_top = unit(by_top) ** 2  # the mean of many centres is too timid
-        by_branch = np.square(np.add.reduceat(chances, self._first_centres, axis=1))
-        rows, found = np.arange(len(vectors)), list[Iterable[tuple[int, float]]]()
-        for least in (LEAST_FIRST, LEAST_SECOND):
-            top = by_top.argmax(axis=1)
-            within = by_branch * self._under_top[top]
-            branch, of_top = within.argmax(axis=1), by_top[rows, top].astype(float)
-            share = within[rows, branch] / within.sum(axis=1)
-            sure = share >= SURE_OF_BRANCH
-            topics = np.where(sure, self._branches[branch], self._tops[top])
-            topics[~readable | (of_top < least)] = -1
-            shares = np.where(sure, of_top * share, of_top)
-            if not found:
-                self._descend(vectors, topics, shares)
-            found.append(zip(topics.tolist(), shares.round(2).tolist(), strict=True))
-            by_top[rows, top] = 0
-        paths = self._paths
-        return [
-            tuple([TopicChance(paths[topic], p) for topic, p in pairs if topic >= 0])
-            for pairs in zip(*found, strict=True)
-        ]
+        vectors, readable, by_branch = weights[0], weights[0].any(axis=1), weights[1].T
+        by_top = unit(by_branch @ self._in_top) ** 2  # the mean of many centres is too timid
+        by_branch = np.square(by_branch)
+        rows = np.arange(len(vectors))
+        tops = np.argsort(-by_top, axis=1)[:, :2].T
+        within = by_branch * self._under_top[tops]
+        of_top, share = by_top[rows, tops], within.max(axis=2) / within.sum(axis=2)
+        sure = share >= SURE_OF_BRANCH
+        topics = np.where(sure, self._branches[within.argmax(axis=2)], self._tops[tops])
+        topics[~readable | (of_top < LEAST_CHANCES[: len(tops)])] = -1
+        shares = np.where(sure, of_top * share, of_top)
+        self._descend(vectors, topics[0], shares[0])
+        codes = np.where(topics < 0, -1, topics * 101 + (shares * 100 + 0.5).astype(int))
+        return list(map(self._spell, *codes.tolist()))
+
+    def _spell(self, *codes: int) -> tuple[TopicChance, ...]:
+        return tuple(
+            [TopicChance(self._paths[code // 101], code % 101 / 100) for code in codes if code >= 0]
+        )
 
     def _descend(self, vectors: Floats, topics: Ints, shares: Floats) -> None:
         """Narrow each branch down, for as long as one subtopic stands out."""

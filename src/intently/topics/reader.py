@@ -1,6 +1,8 @@
 """Results as ranking sees them: each with its terms, its vector and its topics."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from msgspec import Struct, structs
@@ -17,6 +19,9 @@ from intently.topics.taxonomy import tidy_path
 MOST_STATED_TOPICS = 5
 
 Directory = Callable[[list[str]], Mapping[str, Sequence[str]]]  # from links to their topics
+Meanwhile = Callable[[list[Description]], None]
+
+_SECOND_CORE = ThreadPoolExecutor(1, "intently-topics")
 
 
 class Reading(Struct, frozen=True, gc=False):
@@ -46,8 +51,16 @@ class Reader:
         self._by_name |= {path.casefold(): path for path in deepest_first}
         self._read: BoundedCache[Description, Reading] = BoundedCache(CACHED_TEXTS)
 
-    def read(self, results: Sequence[Result], directory: Directory | None = None) -> list[Reading]:
-        readings = self._read.fill(describe(results), self._classify)
+    def read(
+        self,
+        results: Sequence[Result],
+        directory: Directory | None = None,
+        meanwhile: Meanwhile | None = None,
+    ) -> list[Reading]:
+        """`meanwhile` may be called with the descriptions, while another core classifies the new ones."""
+        descriptions = describe(results)
+        other_work = partial(meanwhile, descriptions) if meanwhile else None
+        readings = self._read.fill(descriptions, partial(self._classify, other_work))
         if not (self._fields or directory):
             return readings
         listed = directory([result.url for result in results]) if directory else {}
@@ -57,14 +70,22 @@ class Reader:
             for reading, topics in zip(readings, stated, strict=True)
         ]
 
-    def _classify(self, descriptions: list[Description]) -> Iterable[Reading]:
+    def _classify(
+        self, other_work: Callable[[], None] | None, descriptions: list[Description]
+    ) -> Iterable[Reading]:
         vectors = self.encoder.encode(descriptions)
+        if other_work:
+            weighing = _SECOND_CORE.submit(self._classifier.weigh, vectors)
+            other_work()
+            weights = weighing.result()
+        else:
+            weights = self._classifier.weigh(vectors)
         # Where the vector is the description's own, its bytes are shared.
         rows = (
             d.vector if row == d.vector else row
             for d, row in zip(descriptions, map(np.ndarray.tobytes, vectors), strict=True)
         )
-        return map(Reading, descriptions, rows, self._classifier.classify(vectors))
+        return map(Reading, descriptions, rows, self._classifier.decide(weights))
 
     def _stated(self, result: Result) -> tuple[TopicChance, ...]:
         values = [(result.fields or {}).get(name) for name in self._fields]

@@ -1,6 +1,5 @@
 """The JSON API under /v1/."""
 
-from contextlib import suppress
 from typing import Annotated
 from urllib.parse import unquote
 
@@ -9,9 +8,8 @@ from litestar.background_tasks import BackgroundTask
 from litestar.params import FromPath, FromQuery, QueryParameter, RawBody
 from msgspec import to_builtins
 
-from intently.errors import UnavailableError
 from intently.logs.native import parse_as, parse_rank_request, split_events
-from intently.records.events import MAX_QUERY_CHARACTERS, Event, person_key
+from intently.records.events import MAX_QUERY_CHARACTERS, Event
 from intently.records.profiles import EditRequest, ProfileView, TopicChange, TopicSummary
 from intently.records.replies import RankReply, RankRequest, Receipt, SearchDetail, SearchReply
 from intently.web.guards import api_key_given
@@ -22,15 +20,12 @@ from intently.web.site import AnyRequest, site_of
 @post("/rank", status_code=200, sync_to_thread=False, opt={"body": RankRequest, "reply": RankReply})
 def rank(request: AnyRequest, body: RawBody) -> Response[RankReply]:
     """Order and group your engine's results."""
-    ranker, asked = site_of(request).home.ranker, parse_rank_request(body)
+    reply, tidy_up = site_of(request).home.ranker.rank_first(parse_rank_request(body))
 
-    async def fold_in() -> None:
-        with suppress(UnavailableError):  # the next search will try again
-            ranker.notice([person_key(asked.user, asked.session)])
+    async def on_this_loop() -> None:
+        tidy_up()
 
-    return Response(
-        ranker.rank(asked), background=BackgroundTask(fold_in) if asked.record else None
-    )
+    return Response(reply, background=BackgroundTask(on_this_loop))
 
 
 @get("/search", sync_to_thread=True)
