@@ -33,7 +33,7 @@ class Candidates:
         self._uses, self._rows = uses.take(kept), rows[kept]
         self._bounds = np.append(firsts, len(kept))
 
-        phrase, group = np.divmod(cells[by_cell[firsts]], count + 1)
+        phrase, group = self._uses["id"][firsts], groups[self._rows[firsts]] + 1
         phrase, inside = changes(phrase).cumsum(), self._bounds[1:] - firsts
         quality = self._uses["quality"] * (1 + TOP_RESULT_BONUS / (self._rows + 4))
         # Common in the group and rare outside it. One use proves little.

@@ -1,6 +1,8 @@
 """How well each result of a list fits a person's interests."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
+from math import sqrt
 
 import numpy as np
 
@@ -60,21 +62,24 @@ def contrast(match: Floats) -> float:
 
 
 def of_the_goal(listing: Listing, match: Floats) -> Floats:
-    """The mean match of the results that mean the same as each one."""
-    vectors = listing.distinct_vectors
-    alike = np.maximum(vectors @ vectors[:100].T - SAME_GOAL, 0)
-    return np.asarray(alike @ match[:100].astype(np.float32) / (alike.sum(axis=1) + 0.1))
+    """Passes a match on to the results that mean the same as the best-matching ones."""
+    weights, directions = np.square(match, dtype=np.float32), listing.query_directions
+    centre = weights @ listing.vectors
+    centre -= (directions @ centre) @ directions
+    likeness = listing.vectors @ centre / sqrt(centre @ centre + 1e-9)
+    return np.asarray(np.maximum(likeness - SAME_GOAL, 0) * match.max())
 
 
 class TopicMatcher:
     def __init__(self, listing: Listing) -> None:
-        self._count = len(listing)
-        topics = listing.topics
-        self._rows = np.repeat(np.arange(len(topics)), list(map(len, topics)))
-        self._paths = [topic.path for own in topics for topic in own]
-        chances = np.array([topic.p for own in topics for topic in own])
+        self._count, found = len(listing), list(chain.from_iterable(listing.topics))
+        self._rows = np.arange(self._count).repeat(list(map(len, listing.topics)))
+        self._paths, chances = (
+            [topic.path for topic in found],
+            np.array([topic.p for topic in found]),
+        )
         # A guess counts for less, but not in proportion: the top-level topic is surer than the path.
-        sureness = totals(self._rows, chances)[self._rows] + 1e-9
+        sureness = np.bincount(self._rows, chances)[self._rows] + 1e-9
         self._weights = chances / np.maximum(np.sqrt(sureness), sureness)
 
     def match(self, probabilities: Mapping[str, float]) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from intently.ranking.crowd import Crowd
 from intently.records.events import Result
-from intently.text.arrays import Floats, unit
+from intently.text.arrays import Floats
 from intently.text.encoders import Encoder
 from intently.text.queries import normalise, query_key
 from intently.topics.reader import Reading, stack_vectors
@@ -41,10 +41,3 @@ class Listing:
     @cached_property
     def query_directions(self) -> Floats:
         return self.encoder.query_directions(self.query)
-
-    @cached_property
-    def distinct_vectors(self) -> Floats:
-        """Without the query's directions, which all of them share."""
-        return unit(
-            self.vectors - np.dot(self.vectors @ self.query_directions.T, self.query_directions)
-        )

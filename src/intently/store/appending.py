@@ -55,7 +55,9 @@ class Appender:
         entries = ids_or_texts(search)
         numbers = self._texts.known(entries)
         _insert_searches(tx, [(search, _time(search, now), pack_search(search, entries, numbers))])
-        return any(isinstance(entry, bytes) and entry not in numbers for entry in entries)
+        return len(numbers) < len(entries) and bytes in set(
+            map(type, set(entries) - numbers.keys())
+        )
 
     def move_texts_out(self, tx: Transaction, search: Search) -> None:
         [body] = self._pack(tx, [search], add=True)

@@ -1,5 +1,6 @@
 """Array types, and the few operations that every numeric layer needs."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,10 @@ def unit(rows: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("...i,...i", rows, rows))
     scaled: Floats = rows / np.maximum(lengths, 1e-9)[..., None]
     return scaled
+
+
+def from_rows(rows: Sequence[bytes]) -> Floats:
+    return np.frombuffer(b"".join(rows), np.float32).reshape(len(rows), -1)
 
 
 def softmax(rows: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, pairwise, starmap
+from itertools import chain, pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -10,11 +10,12 @@ from msgspec import Struct
 from intently.bounded_cache import BoundedCache
 from intently.records.events import Result
 from intently.text import lexicon, stopwords
-from intently.text.arrays import Floats, Ints, Table, runs, unit
+from intently.text.arrays import Floats, Ints, Table, from_rows, runs, unit
 from intently.text.markup import without_markup
 from intently.text.phrases import find_phrases
+from intently.text.second_core import SECOND_CORE
 from intently.text.tokens import spaced
-from intently.text.word_vectors import MAX_PIECES, weighted_sums
+from intently.text.word_vectors import MAX_PIECES, mixture_of, piece_vectors
 
 TITLE, SNIPPET, ADDRESS = range(3)
 PART_WEIGHTS = np.array([2, 1, 1], np.float32)
@@ -75,16 +76,22 @@ def _analyse_all(texts: list[Text]) -> list[Description]:
     return list(chain.from_iterable(map(_analyse, batches)))
 
 
-def _parts(title: str, snippet: str, address: str) -> tuple[str, str, str]:
-    """Each part ends in a full stop, so that no phrase runs from one into the next."""
-    words = " ".join(_ADDRESS_WORD.findall(address.partition("?")[0])) if address else ""
-    return without_markup(title) + ".", without_markup(snippet) + ".", words + "."
+def _parts(texts: Sequence[Text]) -> list[str]:
+    parts = list(chain.from_iterable(texts))
+    for n in [n for n, part in enumerate(parts) if "&" in part or "<" in part]:
+        parts[n] = parts[n] if n % 3 == ADDRESS else without_markup(parts[n])
+    parts[ADDRESS::3] = [
+        a and " ".join(_ADDRESS_WORD.findall(a.partition("?")[0])) for a in parts[ADDRESS::3]
+    ]
+    return spaced(parts)
 
 
 def _analyse(texts: Sequence[Text]) -> list[Description]:
-    parts = spaced(list(chain.from_iterable(starmap(_parts, texts))))
-    entries, part_of = lexicon.look_up(parts)
-    text_of, part_of = np.divmod(part_of, 3)
+    parts = _parts(texts)
+    # Each part ends in a full stop, so that no phrase runs from one into the next.
+    entries, part_of = lexicon.look_up(parts, " .")
+    text_of = part_of // 3
+    part_of -= 3 * text_of
     starts = np.searchsorted(text_of, np.arange(len(texts)))
     position = np.arange(len(entries)) - starts[text_of]
 
@@ -92,7 +99,7 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     is_stop = entries["stop_in"] & _LANGUAGE_BITS[language[text_of]] > 0
     is_subject = (entries["role"] == lexicon.SUBJECT) & ~is_stop
 
-    subjects = np.flatnonzero(is_subject)
+    subjects = is_subject.nonzero()[0]
     order, heads = runs(text_of[subjects] << 32 | entries["term"][subjects])
     subjects = subjects[order]
     first = subjects[heads]
@@ -102,7 +109,9 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     terms["in_text"] = part_of[first] != ADDRESS
     bounds = np.searchsorted(text_of[first], np.arange(len(texts) + 1))
     terms["pieces"] = pieces = entries.take(first)["pieces"]
-    vectors = unit(weighted_sums(pieces, np.sqrt(terms["count"]), bounds))
+    summing = SECOND_CORE.submit(
+        mixture_of(pieces, np.sqrt(terms["count"]), bounds).dot, piece_vectors()
+    )
 
     written = is_subject & (part_of != ADDRESS)
     known = np.add.reduceat(written * entries["known"], starts, dtype=np.int32)
@@ -111,14 +120,16 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     phrases, at = find_phrases(entries, written, part_of == TITLE, text_of)
     phrases["at"] = position[at]
     return [
-        Description(title + snippet + address, own_terms, own_phrases, vector.tobytes(), covered)
+        Description(
+            f"{title} . {snippet} . {address} .", own_terms, own_phrases, vector.tobytes(), covered
+        )
         for title, snippet, address, own_terms, own_phrases, vector, covered in zip(
             parts[TITLE::3],
             parts[SNIPPET::3],
             parts[ADDRESS::3],
             _cut(terms, bounds),
             _cut(phrases, np.searchsorted(text_of[at], np.arange(len(texts) + 1))),
-            vectors,
+            unit(summing.result()),
             coverage.tolist(),
             strict=True,
         )
@@ -127,7 +138,7 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
 
 def _languages(stop_in: Ints, text_of: Ints, count: int) -> Ints:
     """For each text, the language with the most stop words in it. English, 0, wins a tie."""
-    stops = np.flatnonzero(stop_in)
+    stops = stop_in.nonzero()[0]
     word, language = np.nonzero(stop_in[stops, None] & _LANGUAGE_BITS)
     cells = text_of[stops[word]] * len(_LANGUAGE_BITS) + language
     votes = np.bincount(cells, minlength=count * len(_LANGUAGE_BITS))
@@ -146,5 +157,4 @@ def stacked(pieces: Sequence[bytes], layout: np.dtype[np.void]) -> tuple[Table, 
 
 
 def vectors_of(descriptions: Sequence[Description]) -> Floats:
-    joined = b"".join([description.vector for description in descriptions])
-    return np.frombuffer(joined, np.float32).reshape(len(descriptions), -1)
+    return from_rows([description.vector for description in descriptions])

@@ -7,20 +7,21 @@ import numpy as np
 
 from intently.text import lexicon
 from intently.text.arrays import Floats
-from intently.text.describe import Description, vectors_of
+from intently.text.describe import Description
 from intently.text.result_set import query_words
 from intently.text.word_vectors import DIMENSIONS, vectors_of_words
 
 KNOWN_SHARE = 0.25  # of a text's words, below which its vector would be noise
 COMMON_WORDS = 20_000
+_NO_VECTOR = bytes(4 * DIMENSIONS)
 
 
 class Encoder(Protocol):
     name: str
     dimensions: int
 
-    def encode(self, descriptions: Sequence[Description]) -> Floats:
-        """Unit vectors; zero for a text that it cannot read."""
+    def encode(self, descriptions: Sequence[Description]) -> list[bytes]:
+        """Unit vectors of float32; zero for a text that it cannot read."""
 
     def query_directions(self, query: str) -> Floats:
         """Orthonormal rows."""
@@ -32,9 +33,11 @@ class Encoder(Protocol):
 class StaticEncoder:
     name, dimensions = "static", DIMENSIONS
 
-    def encode(self, descriptions: Sequence[Description]) -> Floats:
-        known = np.array([d.coverage >= KNOWN_SHARE or not d.phrases for d in descriptions])
-        return np.asarray(vectors_of(descriptions) * known[:, None])
+    def encode(self, descriptions: Sequence[Description]) -> list[bytes]:
+        return [
+            d.vector if d.coverage >= KNOWN_SHARE or not d.phrases else _NO_VECTOR
+            for d in descriptions
+        ]
 
     def query_directions(self, query: str) -> Floats:
         return query_words(query)[1]

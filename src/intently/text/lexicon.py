@@ -79,9 +79,9 @@ def _entries(tokens: list[str]) -> Table:
 _CACHE = TokenCache(ENTRY, _entries)
 
 
-def look_up(lines: Sequence[str]) -> tuple[Table, Ints]:
+def look_up(lines: Sequence[str], ending: str = "") -> tuple[Table, Ints]:
     """An entry for each token of texts from `tokens.spaced`, and the text that it is in."""
-    return _CACHE.look_up("\n".join(lines).lower())
+    return _CACHE.look_up((f"{ending}\n".join(lines) + ending).lower())
 
 
 def english_words(most: int | None = None) -> tuple[list[str], list[float]]:

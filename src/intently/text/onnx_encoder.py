@@ -55,14 +55,14 @@ class OnnxEncoder:
             self.name = file_digest(file, "blake2b").hexdigest()[:16]
         self._query_vector = lru_cache(1024)(lambda query: self._run([query]))
 
-    def encode(self, descriptions: Sequence[Description]) -> Floats:
+    def encode(self, descriptions: Sequence[Description]) -> list[bytes]:
         texts = [spell(d.tokens()).replace(" .", ".").strip(". ") for d in descriptions]
         vectors = np.zeros((len(texts), self.dimensions), np.float32)
         rows = sorted((n for n, text in enumerate(texts) if text), key=lambda n: len(texts[n]))
         for start in range(0, len(rows), TEXTS_AT_ONCE):
             some = rows[start : start + TEXTS_AT_ONCE]
             vectors[some] = self._run([texts[n] for n in some])
-        return vectors
+        return [vector.tobytes() for vector in vectors]
 
     def query_directions(self, query: str) -> Floats:
         return (

@@ -30,7 +30,7 @@ def find_phrases(
     """Each text's distinct phrases, and where each starts. Texts must end in punctuation."""
     ids, naming = entries["term"].copy(), entries["naming"].copy()
     is_word = entries["role"] != lexicon.BREAK
-    starts = np.flatnonzero(is_subject)
+    starts = is_subject.nonzero()[0]
     mixed = ids[starts]
     found = [(starts, mixed, starts)]
     for extra in range(1, LONGEST_PHRASE):

@@ -9,7 +9,13 @@ from intently.text import lexicon
 from intently.text.arrays import Flags, Floats, Ints, Table, runs, totals, unit
 from intently.text.describe import TERM, Description, stacked, vectors_of
 from intently.text.tokens import spaced
-from intently.text.word_vectors import DIMENSIONS, NO_PIECE, vectors_of_words, weighted_sums
+from intently.text.word_vectors import (
+    DIMENSIONS,
+    NO_PIECE,
+    mixture_of,
+    piece_vectors,
+    vectors_of_words,
+)
 
 MAX_QUERY_WORDS = 12
 TELLING_LIST = 10  # in a shorter one, every result may hold a word by chance
@@ -85,7 +91,10 @@ class ResultSet:
         """The sum of the vectors of each row's words, less the query's own."""
         uses = self.terms.take(np.searchsorted(self.terms["id"], term_ids, "right") - 1)
         pieces = (uses["pieces"] * (uses["id"] == term_ids)[..., None]).reshape(len(term_ids), -1)
-        return weighted_sums(pieces, np.ones(len(pieces), np.float32), np.arange(len(pieces) + 1))
+        return np.asarray(
+            mixture_of(pieces, np.ones(len(pieces), np.float32), np.arange(len(pieces) + 1))
+            @ piece_vectors()
+        )
 
     def term_matrix(self, weights: Floats, least_frequency: int = 1) -> Floats:
         """Rows of length 1, less the columns of terms that fewer results hold."""

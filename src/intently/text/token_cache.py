@@ -33,8 +33,8 @@ class TokenCache:
     """Each token has one slot, which it takes over from any other: memory is fixed."""
 
     def __init__(self, layout: np.dtype[np.void], make: Callable[[list[str]], Table]) -> None:
-        self._hashes = np.zeros(1 << SLOT_BITS, np.uint64)
-        self._rows = np.zeros(1 << SLOT_BITS, layout)
+        self._slots = np.zeros(1 << SLOT_BITS, [("hash", "<u8"), ("row", f"V{layout.itemsize}")])
+        self._layout = layout
         self._make, self._lock = make, threading.Lock()
 
     def look_up(self, text: str) -> tuple[Table, Ints]:
@@ -47,14 +47,18 @@ class TokenCache:
         hashes = _hashes(encoded, starts, ends - starts)
         slots = (hashes >> np.uint64(64 - SLOT_BITS)).astype(np.intp)
         with self._lock:
-            rows, missed = self._rows.take(slots), np.flatnonzero(self._hashes[slots] != hashes)
+            held = self._slots.take(slots)
+        rows, missed = held["row"].copy(), (held["hash"] != hashes).nonzero()[0]
         if len(missed):
-            _, first, inverse = np.unique(hashes[missed], return_index=True, return_inverse=True)
-            new = missed[first]
-            spans = zip(starts[new].tolist(), ends[new].tolist(), strict=True)
-            made = self._make(b" ".join([encoded[a:b] for a, b in spans]).decode().split(" "))
-            rows.put(missed, made.take(inverse))
+            spans = zip(starts[missed].tolist(), ends[missed].tolist(), strict=True)
+            tokens = b" ".join([encoded[a:b] for a, b in spans]).decode().split(" ")
+            number: dict[str, int] = {}
+            numbers = [number.setdefault(token, len(number)) for token in tokens]
+            rows[missed] = made = self._make(list(number)).view(rows.dtype)[numbers]
             with self._lock:
-                self._hashes.put(slots[new], hashes[new])
-                self._rows.put(slots[new], made)
-        return rows, np.searchsorted(np.flatnonzero(data == ord("\n")), starts)
+                self._slots["hash"][slots[missed]] = hashes[missed]
+                self._slots["row"][slots[missed]] = made
+        line_ends = np.searchsorted(starts, (data == ord("\n")).nonzero()[0])
+        return rows.view(self._layout), np.bincount(line_ends, minlength=len(starts) + 1)[
+            :-1
+        ].cumsum()

@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 import Stemmer
 
 from intently.text import stopwords
@@ -30,7 +31,11 @@ _PREFIXES = _JOINERS + UNSPACED_JOINERS
 _STOPS = "".join(set(string.punctuation) - set(_JOINERS + "_"))
 _BLANKS = "".join(chr(code) for code in [*range(32), 127] if code != 10) + "_"
 _PLAIN = bytes.maketrans((_STOPS + _BLANKS).encode(), b"." * len(_STOPS) + b" " * len(_BLANKS))
-_LOOSE_JOINER = re.compile(rb"[-'&](?:(?<![^-'&.\s].)|(?![^-'&.\s]))(?!(?<= &) )")
+_LETTER, _JOINER, _SPACE, _BREAK = range(4)
+_KINDS = bytes(
+    _JOINER if c in _JOINERS else _SPACE if c == " " else _BREAK if c in ".\n" else _LETTER
+    for c in map(chr, range(256))
+)
 _OTHER_PUNCTUATION = re.compile(rf"[^\x00-\x7f\w{MARKS}{_THAI_LAO}]")
 _UNSPACED_RUN = re.compile("|".join(f"[{script}]+" for script in _UNSPACED_SCRIPTS))
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
@@ -49,11 +54,28 @@ _STEMMERS = (
 def spaced(texts: Sequence[str]) -> list[str]:
     """Each text with spaces between its tokens. A few passes over them all beat a regex on each."""
     lines = [text.replace("\n", " ") if text.isascii() else _simplified(text) for text in texts]
-    whole = _LOOSE_JOINER.sub(b".", "\n".join(lines).encode().translate(_PLAIN))
+    whole = "\n".join(lines).encode().translate(_PLAIN)
+    if b"-" in whole or b"'" in whole or b"&" in whole:
+        whole = _without_loose_joiners(whole)
     for joiner in (b"-", b"'", b"&"):
         whole = whole.replace(joiner, b" " + joiner)
     lines = whole.replace(b".", b" . ").decode().split("\n")
-    return [_UNSPACED_RUN.sub(_pairs, line) if has_unspaced(line) else line for line in lines]
+    return [
+        line if line.isascii() or not has_unspaced(line) else _UNSPACED_RUN.sub(_pairs, line)
+        for line in lines
+    ]
+
+
+def _without_loose_joiners(text: bytes) -> bytes:
+    """One that does not stand between two words is punctuation, but for the `&` in "A & B"."""
+    padded = bytearray(b"\n" + text + b"\n")
+    data, kinds = np.frombuffer(padded, np.uint8), np.frombuffer(padded.translate(_KINDS), np.uint8)
+    at = (kinds == _JOINER).nonzero()[0]
+    before, after = kinds[at - 1], kinds[at + 1]
+    data[
+        at[(before != after) | (before != _LETTER) & ((before != _SPACE) | (data[at] != ord("&")))]
+    ] = ord(".")
+    return bytes(padded[1:-1])
 
 
 def _simplified(text: str) -> str:

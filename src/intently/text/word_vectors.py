@@ -30,7 +30,7 @@ def _tokenizer() -> CompiledTokenizer:
 
 
 @cache
-def _table() -> Floats:
+def piece_vectors() -> Floats:
     weights = load_file(_shipped("weights/l2_supercat_256.safetensors"))["embedding.weight"]
     table = np.asarray(weights, np.float32)
     table[NO_PIECE] = 0
@@ -39,14 +39,14 @@ def _table() -> Floats:
 
 @cache
 def _begins_word() -> Flags:
-    flags = np.zeros(len(_table()), bool)
+    flags = np.zeros(len(piece_vectors()), bool)
     flags[[n for piece, n in _tokenizer().get_vocab().items() if piece[0] == WORD_START]] = True
     return flags
 
 
 @cache
 def _squared_lengths() -> Floats:
-    return np.asarray(np.einsum("ij,ij->i", _table(), _table()))
+    return np.asarray(np.einsum("ij,ij->i", piece_vectors(), piece_vectors()))
 
 
 def whole_words() -> list[str]:
@@ -65,7 +65,7 @@ def pieces_of(words: Sequence[str]) -> tuple[Ints, Ints]:
 
 
 def vectors_of_words(pieces: Ints) -> Floats:
-    return np.asarray(_table()[pieces].sum(axis=-2))
+    return np.asarray(piece_vectors()[pieces].sum(axis=-2))
 
 
 def strength(pieces: Ints) -> Floats:
@@ -73,14 +73,12 @@ def strength(pieces: Ints) -> Floats:
     return np.asarray(np.sqrt(_squared_lengths()[pieces].sum(axis=1)))
 
 
-def weighted_sums(pieces: Ints, weights: Floats, bounds: Ints) -> Floats:
-    """One vector for each run of words `bounds[i]:bounds[i + 1]`. `pieces` has a row a word."""
+def mixture_of(pieces: Ints, weights: Floats, bounds: Ints) -> csr_array:
+    """Times `piece_vectors`, this sums each run of words `bounds[i]:bounds[i + 1]`."""
     real = pieces != NO_PIECE
     counts = real.sum(axis=1)
     starts = np.cumulative_sum(counts, dtype=np.int32, include_initial=True)[bounds]
-    table = _table()
-    mix = csr_array(
+    return csr_array(
         (np.repeat(weights, counts), pieces[real].astype(np.int32), starts),
-        shape=(len(bounds) - 1, len(table)),
+        shape=(len(bounds) - 1, len(piece_vectors())),
     )
-    return np.asarray(mix @ table, np.float32)

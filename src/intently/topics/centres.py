@@ -9,7 +9,7 @@ from fastcluster import linkage
 from intently.text.arrays import Floats, Ints, cut_tree, membership, unit
 from intently.topics.taxonomy import lineage
 
-TEXTS_A_CENTRE = 3
+TEXTS_A_CENTRE = 4
 MOST_CENTRES, MOST_TEXTS = 40, 1000  # for each branch
 HUB_SAMPLE = 2000
 

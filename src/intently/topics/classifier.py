@@ -1,6 +1,7 @@
 """Topics from text, by likeness to the topics' own words and labelled pages."""
 
 from collections.abc import Mapping, Sequence
+from operator import add
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,7 +9,7 @@ from scipy.sparse import csr_array
 from intently.records.events import Result
 from intently.records.profiles import LabelledPage
 from intently.records.replies import TopicChance
-from intently.text.arrays import Floats, Ints, changes, membership, softmax, unit
+from intently.text.arrays import Floats, Ints, changes, from_rows, membership, softmax, unit
 from intently.text.describe import describe
 from intently.text.encoders import Encoder
 from intently.topics.centres import branch_centres, hubness
@@ -22,12 +23,22 @@ PAGES_AT_ONCE = 256
 Weights = tuple[Floats, Floats]
 
 
+class _Named(dict[int, tuple[TopicChance, ...]]):
+    """From a topic's row times 101, plus its chance in percent. -1 is no topic."""
+
+    def __init__(self, paths: list[str]) -> None:
+        super().__init__({-1: ()})
+        self._paths = paths
+
+    def __missing__(self, code: int) -> tuple[TopicChance, ...]:
+        return self.setdefault(code, (TopicChance(self._paths[code // 101], code % 101 / 100),))
+
+
 class Classifier:
     def __init__(
         self, taxonomy: Mapping[str, str], pages: Sequence[LabelledPage], encoder: Encoder
     ) -> None:
         self._whitening = encoder.whitening()
-        self._paths = list(taxonomy)
         row = {path: n for n, path in enumerate(taxonomy)}
         texts = [
             Result(path, title=path.split("/")[-1], snippet=words)
@@ -37,7 +48,7 @@ class Classifier:
         vectors = np.concatenate(
             [
                 unit(
-                    encoder.encode(describe(texts[n : n + PAGES_AT_ONCE], keep=False))
+                    from_rows(encoder.encode(describe(texts[n : n + PAGES_AT_ONCE], keep=False)))
                     @ self._whitening
                 )
                 for n in range(0, len(texts), PAGES_AT_ONCE)
@@ -66,6 +77,7 @@ class Classifier:
         for label, vector in zip(labels, vectors, strict=True):
             self._subtrees[[row[path] for path in lineage(label)]] += vector
         self._subtrees = unit(self._subtrees)
+        self._named = _Named(list(taxonomy))
         self._children = _children_below_branches(row)
 
     def weigh(self, vectors: Floats) -> Weights:
@@ -90,12 +102,8 @@ class Classifier:
         shares = np.where(sure, of_top * share, of_top)
         self._descend(vectors, topics[0], shares[0])
         codes = np.where(topics < 0, -1, topics * 101 + (shares * 100 + 0.5).astype(int))
-        return list(map(self._spell, *codes.tolist()))
-
-    def _spell(self, *codes: int) -> tuple[TopicChance, ...]:
-        return tuple(
-            [TopicChance(self._paths[code // 101], code % 101 / 100) for code in codes if code >= 0]
-        )
+        firsts, *seconds = ([self._named[code] for code in row] for row in codes.tolist())
+        return list(map(add, firsts, *seconds)) if seconds else firsts
 
     def _descend(self, vectors: Floats, topics: Ints, shares: Floats) -> None:
         """Narrow each branch down, for as long as one subtopic stands out."""

@@ -1,18 +1,17 @@
 """Results as ranking sees them: each with its terms, its vector and its topics."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-import numpy as np
 from msgspec import Struct, structs
 
 from intently.bounded_cache import BoundedCache
 from intently.records.events import Result
 from intently.records.replies import TopicChance
-from intently.text.arrays import Floats
+from intently.text.arrays import Floats, from_rows
 from intently.text.describe import CACHED_TEXTS, Description, describe
 from intently.text.encoders import Encoder
+from intently.text.second_core import SECOND_CORE
 from intently.topics.classifier import Classifier
 from intently.topics.taxonomy import tidy_path
 
@@ -20,8 +19,6 @@ MOST_STATED_TOPICS = 5
 
 Directory = Callable[[list[str]], Mapping[str, Sequence[str]]]  # from links to their topics
 Meanwhile = Callable[[list[Description]], None]
-
-_SECOND_CORE = ThreadPoolExecutor(1, "intently-topics")
 
 
 class Reading(Struct, frozen=True, gc=False):
@@ -31,8 +28,7 @@ class Reading(Struct, frozen=True, gc=False):
 
 
 def stack_vectors(readings: Sequence[Reading]) -> Floats:
-    joined = b"".join([reading.vector for reading in readings])
-    return np.frombuffer(joined, np.float32).reshape(len(readings), -1)
+    return from_rows([reading.vector for reading in readings])
 
 
 class Reader:
@@ -73,18 +69,14 @@ class Reader:
     def _classify(
         self, other_work: Callable[[], None] | None, descriptions: list[Description]
     ) -> Iterable[Reading]:
-        vectors = self.encoder.encode(descriptions)
+        rows = self.encoder.encode(descriptions)
+        vectors = from_rows(rows)
         if other_work:
-            weighing = _SECOND_CORE.submit(self._classifier.weigh, vectors)
+            weighing = SECOND_CORE.submit(self._classifier.weigh, vectors)
             other_work()
             weights = weighing.result()
         else:
             weights = self._classifier.weigh(vectors)
-        # Where the vector is the description's own, its bytes are shared.
-        rows = (
-            d.vector if row == d.vector else row
-            for d, row in zip(descriptions, map(np.ndarray.tobytes, vectors), strict=True)
-        )
         return map(Reading, descriptions, rows, self._classifier.decide(weights))
 
     def _stated(self, result: Result) -> tuple[TopicChance, ...]:

@@ -3,8 +3,7 @@
 from typing import Annotated
 from urllib.parse import unquote
 
-from litestar import Response, Router, get, post
-from litestar.background_tasks import BackgroundTask
+from litestar import Router, get, post
 from litestar.params import FromPath, FromQuery, QueryParameter, RawBody
 from msgspec import to_builtins
 
@@ -16,16 +15,10 @@ from intently.web.guards import api_key_given
 from intently.web.site import AnyRequest, site_of
 
 
-# On the event loop: the work is short and holds the interpreter, so a thread would only add to it.
-@post("/rank", status_code=200, sync_to_thread=False, opt={"body": RankRequest, "reply": RankReply})
-def rank(request: AnyRequest, body: RawBody) -> Response[RankReply]:
+@post("/rank", status_code=200, sync_to_thread=True, opt={"body": RankRequest})
+def rank(request: AnyRequest, body: RawBody) -> RankReply:
     """Order and group your engine's results."""
-    reply, tidy_up = site_of(request).home.ranker.rank_first(parse_rank_request(body))
-
-    async def on_this_loop() -> None:
-        tidy_up()
-
-    return Response(reply, background=BackgroundTask(on_this_loop))
+    return site_of(request).home.ranker.rank(parse_rank_request(body))
 
 
 @get("/search", sync_to_thread=True)

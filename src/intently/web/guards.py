@@ -5,25 +5,33 @@ from hmac import compare_digest
 from litestar.exceptions import HTTPException, NotAuthorizedException
 from litestar.handlers import BaseRouteHandler
 
-from intently.web.site import AnyConnection, site_of
+from intently.web.site import AnyConnection, Site, site_of
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 
 
-async def known_host(connection: AnyConnection, _: BaseRouteHandler) -> None:
+def is_known_host(site: Site, host: str) -> bool:
     """Without this, any web page could reach a loopback server by DNS rebinding."""
-    host = connection.headers.get("host", "").lower()
-    name = host if host.endswith("]") else host.rsplit(":", 1)[0]
-    allowed = site_of(connection).settings.allowed_hosts
-    if name not in LOOPBACK_NAMES and name not in map(str.lower, allowed):
-        message = f"the Host header {name!r} is not in `allowed_hosts` in intently.toml"
+    name = (host if host.endswith("]") else host.rsplit(":", 1)[0]).lower()
+    return name in LOOPBACK_NAMES or name in map(str.lower, site.settings.allowed_hosts)
+
+
+def is_api_key(site: Site, authorization: str) -> bool:
+    scheme, _, key = authorization.partition(" ")
+    return scheme.lower() == "bearer" and compare_digest(
+        key.strip().encode("latin-1"), site.api_key
+    )
+
+
+async def known_host(connection: AnyConnection, _: BaseRouteHandler) -> None:
+    host = connection.headers.get("host", "")
+    if not is_known_host(site_of(connection), host):
+        message = f"the Host header {host!r} is not in `allowed_hosts` in intently.toml"
         raise HTTPException(message, status_code=400)
 
 
 async def api_key_given(connection: AnyConnection, _: BaseRouteHandler) -> None:
-    scheme, _space, key = connection.headers.get("authorization", "").partition(" ")
-    given = key.strip().encode("latin-1")
-    if scheme.lower() != "bearer" or not compare_digest(given, site_of(connection).api_key):
+    if not is_api_key(site_of(connection), connection.headers.get("authorization", "")):
         raise NotAuthorizedException(
             "send the API key as `Authorization: Bearer KEY`",
             headers={"WWW-Authenticate": "Bearer"},

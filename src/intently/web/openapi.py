@@ -52,9 +52,7 @@ def describe_api() -> dict[str, Any]:
                         "required": True,
                         "content": content(handler.opt["body"]),
                     }
-                reply = content(
-                    handler.opt.get("reply") or handler.parsed_fn_signature.return_type.annotation
-                )
+                reply = content(handler.parsed_fn_signature.return_type.annotation)
                 operation["responses"] = {
                     "200": {"description": "Done", "content": reply},
                     "default": {"description": "Why it failed", "content": content(ErrorBody)},

@@ -47,9 +47,10 @@ def _load(data: Path) -> Any:
     """Runs in the worker, so that the supervising process stays small."""
     from intently.service.intently import Intently
     from intently.web.app import create_app
+    from intently.web.fast_lane import FastLane
 
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
-    app = create_app(Intently(data))
+    app = FastLane(create_app(Intently(data)))
     gc.freeze()  # or every full collection would walk all that start-up made
     return app
 
