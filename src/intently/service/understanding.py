@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from msgspec import structs
 
 from intently.behaviour.episodes import Episode
 from intently.records.events import Result
 from intently.records.models import MODEL_FORMAT
+from intently.records.profiles import TopicSetup
 from intently.service.installation import Installation
 from intently.service.topic_setup import examples_of, taxonomy_of
 from intently.store import topic_setup
@@ -17,6 +18,16 @@ from intently.store.versions import versions
 from intently.text.encoders import Encoder, StaticEncoder
 from intently.topics.classifier import Classifier
 from intently.topics.reader import Meanwhile, Reader, Reading
+
+
+@cache
+def _shipped_classifier() -> Classifier:
+    """It takes a second to build, so a process builds it once."""
+    return _classifier(TopicSetup(), StaticEncoder())
+
+
+def _classifier(setup: TopicSetup, encoder: Encoder) -> Classifier:
+    return Classifier(taxonomy_of(setup), examples_of(setup), encoder)
 
 
 class Topics:
@@ -33,8 +44,10 @@ class Topics:
 
     @cached_property
     def reader(self) -> Reader:
-        classifier = Classifier(self.taxonomy, examples_of(self._setup), self.encoder)
-        return Reader(self.encoder, classifier, self.taxonomy, self._fields)
+        setup, encoder = self._setup, self.encoder
+        as_shipped = isinstance(encoder, StaticEncoder) and not (setup.taxonomy or setup.pages)
+        classifier = _shipped_classifier() if as_shipped else _classifier(setup, encoder)
+        return Reader(encoder, classifier, self.taxonomy, self._fields)
 
 
 class Moment:
