@@ -36,8 +36,8 @@ def name_groups(results: ResultSet, groups: Ints, count: int) -> list[Name | Non
                 name = Name(
                     heading,
                     sources,
-                    {word: words[word] for word in _without_straddlers(list(words))},
-                    _refine(results.query, asked, tokens),
+                    _without_straddlers(words),
+                    _refine(results.query, asked, label, tokens),
                 )
                 break
         names.append(name)
@@ -48,17 +48,23 @@ def _is_readable(label: str) -> bool:
     return sum(map(str.isalpha, label)) > 1 and len(label) <= LONGEST_LABEL
 
 
-def _without_straddlers(words: list[str]) -> list[str]:
+def _without_straddlers(words: dict[str, Description]) -> dict[str, Description]:
     """Of the pairs 清华, 华大 and 大学, the middle one is no word."""
-    pairs = [word for word in words if is_unspaced(word) and len(word) == 2]
+    pairs = [word for word in words if len(word) == 2 and is_unspaced(word)]
+    if not pairs:
+        return words
     firsts, lasts = {pair[0] for pair in pairs}, {pair[-1] for pair in pairs}
-    return [w for w in words if not (w in pairs and w[0] in lasts and w[1] in firsts)] or words
+    straddlers = {pair for pair in pairs if pair[0] in lasts and pair[1] in firsts}
+    return {word: source for word, source in words.items() if word not in straddlers} or words
 
 
-def _refine(query: str, asked: set[str], tokens: list[str]) -> str:
+def _refine(query: str, asked: set[str], label: str, tokens: list[str]) -> str:
     """The query with the label's words added."""
-    if asked <= set(map(term_of, tokens)):
-        return spell(tokens).lower()
-    if not is_unspaced(spell(tokens)):
-        tokens = [token for token in tokens if term_of(token) not in asked]
-    return " ".join(f"{query} {spell(tokens).lower()}".split())
+    terms = list(map(term_of, tokens))
+    if asked.issubset(terms):
+        return label.lower()
+    if not (asked.isdisjoint(terms) or is_unspaced(label)):
+        label = spell(
+            [token for token, term in zip(tokens, terms, strict=True) if term not in asked]
+        )
+    return " ".join(f"{query} {label.lower()}".split())

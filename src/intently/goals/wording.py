@@ -38,15 +38,19 @@ def _completed(uses: list[Use], *, leftwards: bool) -> list[Use]:
         beside = [use.tokens[use.start - 1 if leftwards else use.end] for use in longer]
         lowered = [token.lstrip(UNSPACED_JOINERS).lower() for token in beside]
         token = max(lowered, key=lowered.count)
+        count, joined = (
+            lowered.count(token),
+            first.tokens[first.start if leftwards else first.end][0] == "-",
+        )
+        if token == "." or count < max(USUALLY * len(uses), 2 - joined):
+            return uses
         word = "and" if token == "&" else word_of(token)
         unspaced = is_unspaced(word)
         # Two uses may be one sentence copied, which proves a name but not an ordinary word.
-        enough = 3 if beside[lowered.index(token)].islower() and word not in stopwords.LINKS else 2
-        if first.tokens[first.start if leftwards else first.end].startswith("-"):
-            enough = 1
+        is_ordinary = beside[lowered.index(token)].islower() and word not in stopwords.LINKS
         if (
             not word
-            or lowered.count(token) < max(USUALLY * len(uses), enough)
+            or (count < 3 and is_ordinary and not joined)
             or first.end - first.start >= (MOST_PAIRS if unspaced else MOST_WORDS)
             or word in map(word_of, first.tokens[first.start : first.end])
         ):

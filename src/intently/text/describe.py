@@ -13,9 +13,8 @@ from intently.text import lexicon, stopwords
 from intently.text.arrays import Floats, Ints, Table, from_rows, runs, unit
 from intently.text.markup import without_markup
 from intently.text.phrases import find_phrases
-from intently.text.second_core import SECOND_CORE
 from intently.text.tokens import spaced
-from intently.text.word_vectors import MAX_PIECES, mixture_of, piece_vectors
+from intently.text.word_vectors import MAX_PIECES, weighted_sums
 
 TITLE, SNIPPET, ADDRESS = range(3)
 PART_WEIGHTS = np.array([2, 1, 1], np.float32)
@@ -108,10 +107,8 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     terms["count"] = np.add.reduceat(PART_WEIGHTS[part_of[subjects]], heads)
     terms["in_text"] = part_of[first] != ADDRESS
     bounds = np.searchsorted(text_of[first], np.arange(len(texts) + 1))
-    terms["pieces"] = pieces = entries.take(first)["pieces"]
-    summing = SECOND_CORE.submit(
-        mixture_of(pieces, np.sqrt(terms["count"]), bounds).dot, piece_vectors()
-    )
+    terms["pieces"] = pieces = np.ascontiguousarray(entries.take(first)["pieces"])
+    vectors = unit(weighted_sums(pieces, np.sqrt(terms["count"]), bounds))
 
     written = is_subject & (part_of != ADDRESS)
     known = np.add.reduceat(written * entries["known"], starts, dtype=np.int32)
@@ -129,7 +126,7 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
             parts[ADDRESS::3],
             _cut(terms, bounds),
             _cut(phrases, np.searchsorted(text_of[at], np.arange(len(texts) + 1))),
-            unit(summing.result()),
+            vectors,
             coverage.tolist(),
             strict=True,
         )

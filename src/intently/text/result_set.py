@@ -12,8 +12,6 @@ from intently.text.tokens import spaced
 from intently.text.word_vectors import (
     DIMENSIONS,
     NO_PIECE,
-    mixture_of,
-    piece_vectors,
     vectors_of_words,
 )
 
@@ -88,13 +86,10 @@ class ResultSet:
         return unit(vectors - np.dot(vectors @ self._query_basis.T, self._query_basis))
 
     def phrase_vectors(self, term_ids: Ints) -> Floats:
-        """The sum of the vectors of each row's words, less the query's own."""
+        """Roughly the sum of the vectors of each row's words, less the query's own."""
         uses = self.terms.take(np.searchsorted(self.terms["id"], term_ids, "right") - 1)
-        pieces = (uses["pieces"] * (uses["id"] == term_ids)[..., None]).reshape(len(term_ids), -1)
-        return np.asarray(
-            mixture_of(pieces, np.ones(len(pieces), np.float32), np.arange(len(pieces) + 1))
-            @ piece_vectors()
-        )
+        pieces = uses["pieces"][..., :2] * (uses["id"] == term_ids)[..., None]
+        return vectors_of_words(pieces.reshape(len(term_ids), -1))
 
     def term_matrix(self, weights: Floats, least_frequency: int = 1) -> Floats:
         """Rows of length 1, less the columns of terms that fewer results hold."""

@@ -30,7 +30,7 @@ def _tokenizer() -> CompiledTokenizer:
 
 
 @cache
-def piece_vectors() -> Floats:
+def _table() -> Floats:
     weights = load_file(_shipped("weights/l2_supercat_256.safetensors"))["embedding.weight"]
     table = np.asarray(weights, np.float32)
     table[NO_PIECE] = 0
@@ -39,14 +39,14 @@ def piece_vectors() -> Floats:
 
 @cache
 def _begins_word() -> Flags:
-    flags = np.zeros(len(piece_vectors()), bool)
+    flags = np.zeros(len(_table()), bool)
     flags[[n for piece, n in _tokenizer().get_vocab().items() if piece[0] == WORD_START]] = True
     return flags
 
 
 @cache
 def _squared_lengths() -> Floats:
-    return np.asarray(np.einsum("ij,ij->i", piece_vectors(), piece_vectors()))
+    return np.asarray(np.einsum("ij,ij->i", _table(), _table()))
 
 
 def whole_words() -> list[str]:
@@ -65,7 +65,7 @@ def pieces_of(words: Sequence[str]) -> tuple[Ints, Ints]:
 
 
 def vectors_of_words(pieces: Ints) -> Floats:
-    return np.asarray(piece_vectors()[pieces].sum(axis=-2))
+    return np.asarray(_table().take(pieces, axis=0).sum(axis=-2))
 
 
 def strength(pieces: Ints) -> Floats:
@@ -73,12 +73,12 @@ def strength(pieces: Ints) -> Floats:
     return np.asarray(np.sqrt(_squared_lengths()[pieces].sum(axis=1)))
 
 
-def mixture_of(pieces: Ints, weights: Floats, bounds: Ints) -> csr_array:
-    """Times `piece_vectors`, this sums each run of words `bounds[i]:bounds[i + 1]`."""
-    real = pieces != NO_PIECE
-    counts = real.sum(axis=1)
-    starts = np.cumulative_sum(counts, dtype=np.int32, include_initial=True)[bounds]
-    return csr_array(
-        (np.repeat(weights, counts), pieces[real].astype(np.int32), starts),
-        shape=(len(bounds) - 1, len(piece_vectors())),
+def weighted_sums(pieces: Ints, weights: Floats, bounds: Ints) -> Floats:
+    """One vector for each run of words `bounds[i]:bounds[i + 1]`. `pieces` has a row a word."""
+    real = pieces.ravel().nonzero()[0]  # NO_PIECE is 0
+    starts = np.searchsorted(real, bounds * MAX_PIECES).astype(np.int32)
+    columns = pieces.ravel()[real].astype(np.int32)
+    mix = csr_array(
+        (weights[real // MAX_PIECES], columns, starts), (len(bounds) - 1, len(_table()))
     )
+    return np.asarray(mix @ _table(), np.float32)

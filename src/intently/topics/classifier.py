@@ -1,10 +1,9 @@
 """Topics from text, by likeness to the topics' own words and labelled pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import add
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from intently.records.events import Result
 from intently.records.profiles import LabelledPage
@@ -19,8 +18,6 @@ LEAST_CHANCES = np.array([[0.13], [0.2]])  # for the first topic and the second
 SHARPNESS = 14.0  # turns cosines into logits
 SURE_OF_BRANCH, SURE_OF_SUBTOPIC = 0.4, 0.7  # shares of the topic above
 PAGES_AT_ONCE = 256
-
-Weights = tuple[Floats, Floats]
 
 
 class _Named(dict[int, tuple[TopicChance, ...]]):
@@ -68,10 +65,10 @@ class Classifier:
         pull = hubness(centres, top_of[branch], vectors, tops, SHARPNESS)
         # A broad topic is likelier, but not in proportion to its size.
         priors = np.exp(-pull) / np.sqrt(np.bincount(top)[top])
-        self._centres = np.ascontiguousarray(centres * SHARPNESS, np.float32)
-        self._in_branch = csr_array(
-            (priors.astype(np.float32), (firsts.cumsum() - 1, np.arange(len(top))))
-        )
+        self._centres = np.ascontiguousarray(centres.T * SHARPNESS, np.float32)
+        self._in_branch = membership(firsts.cumsum() - 1, len(self._branches)) * priors[
+            :, None
+        ].astype(np.float32)
 
         self._subtrees = np.zeros((len(row) + 1, vectors.shape[1]), np.float32)
         for label, vector in zip(labels, vectors, strict=True):
@@ -80,16 +77,19 @@ class Classifier:
         self._named = _Named(list(taxonomy))
         self._children = _children_below_branches(row)
 
-    def weigh(self, vectors: Floats) -> Weights:
-        """The bulk of the work, in a few calls that leave the interpreter free for another thread."""
-        whitened = vectors @ self._whitening
-        whitened /= np.sqrt(np.vecdot(whitened, whitened) + 1e-12)[:, None]
-        pulls = self._centres @ whitened.T
-        return whitened, self._in_branch @ np.exp(pulls, out=pulls)
+    def weighing(self, vectors: Floats) -> tuple[Floats, Callable[[], Floats]]:
+        """The whitened vectors, and the bulk of the work as three calls that another thread can make."""
+        whitened = unit(vectors @ self._whitening)
 
-    def decide(self, weights: Weights) -> list[tuple[TopicChance, ...]]:
+        def weigh() -> Floats:
+            pulls = whitened @ self._centres
+            return np.asarray(np.exp(pulls, out=pulls) @ self._in_branch)
+
+        return whitened, weigh
+
+    def decide(self, vectors: Floats, by_branch: Floats) -> list[tuple[TopicChance, ...]]:
         """Up to two topics for each, under different top-level ones; none when unsure."""
-        vectors, readable, by_branch = weights[0], weights[0].any(axis=1), weights[1].T
+        readable = vectors.any(axis=1)
         by_top = unit(by_branch @ self._in_top) ** 2  # the mean of many centres is too timid
         by_branch = np.square(by_branch)
         rows = np.arange(len(vectors))

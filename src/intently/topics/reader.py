@@ -1,6 +1,7 @@
 """Results as ranking sees them: each with its terms, its vector and its topics."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from msgspec import Struct, structs
@@ -11,7 +12,6 @@ from intently.records.replies import TopicChance
 from intently.text.arrays import Floats, from_rows
 from intently.text.describe import CACHED_TEXTS, Description, describe
 from intently.text.encoders import Encoder
-from intently.text.second_core import SECOND_CORE
 from intently.topics.classifier import Classifier
 from intently.topics.taxonomy import tidy_path
 
@@ -19,6 +19,8 @@ MOST_STATED_TOPICS = 5
 
 Directory = Callable[[list[str]], Mapping[str, Sequence[str]]]  # from links to their topics
 Meanwhile = Callable[[list[Description]], None]
+
+_SECOND_CORE = ThreadPoolExecutor(1, "intently-topics")
 
 
 class Reading(Struct, frozen=True, gc=False):
@@ -70,14 +72,11 @@ class Reader:
         self, other_work: Callable[[], None] | None, descriptions: list[Description]
     ) -> Iterable[Reading]:
         rows = self.encoder.encode(descriptions)
-        vectors = from_rows(rows)
+        whitened, weigh = self._classifier.weighing(from_rows(rows))
         if other_work:
-            weighing = SECOND_CORE.submit(self._classifier.weigh, vectors)
+            weigh = _SECOND_CORE.submit(weigh).result
             other_work()
-            weights = weighing.result()
-        else:
-            weights = self._classifier.weigh(vectors)
-        return map(Reading, descriptions, rows, self._classifier.decide(weights))
+        return map(Reading, descriptions, rows, self._classifier.decide(whitened, weigh()))
 
     def _stated(self, result: Result) -> tuple[TopicChance, ...]:
         values = [(result.fields or {}).get(name) for name in self._fields]
