@@ -57,7 +57,7 @@ def main() -> None:
                 times[who].append(perf_counter() - start)
     veteran, newcomer = map(median, times.values())
     print(
-        f"{events:,} events: {veteran * 1000:.2f} ms; none: {newcomer * 1000:.2f} ms; {veteran / newcomer:.2f} times"
+        f"{veteran * 1000:.2f} ms against {newcomer * 1000:.2f} ms: {veteran / newcomer:.2f} times"
     )
 
 

@@ -135,7 +135,9 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
 
 def _languages(stop_in: Ints, text_of: Ints, count: int) -> Ints:
     """For each text, the language with the most stop words in it. English, 0, wins a tie."""
-    stops = stop_in.nonzero()[0]
+    is_foreign = (stop_in & 1 == 0) & (stop_in > 0)
+    # Only a text with a stop word that is not English can be in another language.
+    stops = (np.bincount(text_of[is_foreign], minlength=count).take(text_of) * stop_in).nonzero()[0]
     word, language = np.nonzero(stop_in[stops, None] & _LANGUAGE_BITS)
     cells = text_of[stops[word]] * len(_LANGUAGE_BITS) + language
     votes = np.bincount(cells, minlength=count * len(_LANGUAGE_BITS))

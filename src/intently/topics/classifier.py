@@ -1,6 +1,6 @@
 """Topics from text, by likeness to the topics' own words and labelled pages."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import add
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from intently.records.events import Result
 from intently.records.profiles import LabelledPage
 from intently.records.replies import TopicChance
-from intently.text.arrays import Floats, Ints, changes, from_rows, membership, softmax, unit
+from intently.text.arrays import Floats, Ints, changes, from_rows, membership, unit
 from intently.text.describe import describe
 from intently.text.encoders import Encoder
 from intently.topics.centres import branch_centres, hubness
@@ -18,6 +18,10 @@ LEAST_CHANCES = np.array([[0.13], [0.2]])  # for the first topic and the second
 SHARPNESS = 14.0  # turns cosines into logits
 SURE_OF_BRANCH, SURE_OF_SUBTOPIC = 0.4, 0.7  # shares of the topic above
 PAGES_AT_ONCE = 256
+
+Weights = tuple[
+    Floats, Floats, Floats
+]  # the vectors, their pull to each branch, their logit for each topic
 
 
 class _Named(dict[int, tuple[TopicChance, ...]]):
@@ -35,22 +39,13 @@ class Classifier:
     def __init__(
         self, taxonomy: Mapping[str, str], pages: Sequence[LabelledPage], encoder: Encoder
     ) -> None:
-        self._whitening = encoder.whitening()
         row = {path: n for n, path in enumerate(taxonomy)}
         texts = [
             Result(path, title=path.split("/")[-1], snippet=words)
             for path, words in taxonomy.items()
         ]
         texts += [Result(page.topic, page.url, page.title, page.snippet) for page in pages]
-        vectors = np.concatenate(
-            [
-                unit(
-                    from_rows(encoder.encode(describe(texts[n : n + PAGES_AT_ONCE], keep=False)))
-                    @ self._whitening
-                )
-                for n in range(0, len(texts), PAGES_AT_ONCE)
-            ]
-        )
+        vectors, to_logits = _whitened(texts, encoder)
         labels = [text.id for text in texts]
         top_of = np.array([row[lineage(path)[-1]] for path in taxonomy])
 
@@ -65,31 +60,26 @@ class Classifier:
         pull = hubness(centres, top_of[branch], vectors, tops, SHARPNESS)
         # A broad topic is likelier, but not in proportion to its size.
         priors = np.exp(-pull) / np.sqrt(np.bincount(top)[top])
-        self._centres = np.ascontiguousarray(centres.T * SHARPNESS, np.float32)
-        self._in_branch = membership(firsts.cumsum() - 1, len(self._branches)) * priors[
-            :, None
-        ].astype(np.float32)
+        self._centres = (to_logits @ centres.T).astype(np.float32)
+        in_branch = membership(firsts.cumsum() - 1, len(self._branches))
+        self._in_branch = (in_branch * priors[:, None]).astype(np.float32)
 
-        self._subtrees = np.zeros((len(row) + 1, vectors.shape[1]), np.float32)
+        subtrees = np.zeros((len(row), vectors.shape[1]), np.float32)
         for label, vector in zip(labels, vectors, strict=True):
-            self._subtrees[[row[path] for path in lineage(label)]] += vector
-        self._subtrees = unit(self._subtrees)
+            subtrees[[row[path] for path in lineage(label)]] += vector
+        self._subtrees = (to_logits @ unit(subtrees).T).astype(np.float32)
         self._named = _Named(list(taxonomy))
         self._children = _children_below_branches(row)
 
-    def weighing(self, vectors: Floats) -> tuple[Floats, Callable[[], Floats]]:
-        """The whitened vectors, and the bulk of the work as three calls that another thread can make."""
-        whitened = unit(vectors @ self._whitening)
+    def weigh(self, vectors: Floats) -> Weights:
+        """The bulk of the work, in a few calls that leave the interpreter free for another thread."""
+        pulls = vectors @ self._centres
+        return vectors, np.exp(pulls, out=pulls) @ self._in_branch, vectors @ self._subtrees
 
-        def weigh() -> Floats:
-            pulls = whitened @ self._centres
-            return np.asarray(np.exp(pulls, out=pulls) @ self._in_branch)
-
-        return whitened, weigh
-
-    def decide(self, vectors: Floats, by_branch: Floats) -> list[tuple[TopicChance, ...]]:
+    def decide(self, weights: Weights) -> list[tuple[TopicChance, ...]]:
         """Up to two topics for each, under different top-level ones; none when unsure."""
-        readable = vectors.any(axis=1)
+        vectors, by_branch, by_topic = weights
+        readable = np.vecdot(vectors, vectors) > 0
         by_top = unit(by_branch @ self._in_top) ** 2  # the mean of many centres is too timid
         by_branch = np.square(by_branch)
         rows = np.arange(len(vectors))
@@ -100,24 +90,35 @@ class Classifier:
         topics = np.where(sure, self._branches[within.argmax(axis=2)], self._tops[tops])
         topics[~readable | (of_top < LEAST_CHANCES[: len(tops)])] = -1
         shares = np.where(sure, of_top * share, of_top)
-        self._descend(vectors, topics[0], shares[0])
+        self._descend(by_topic, topics[0], shares[0])
         codes = np.where(topics < 0, -1, topics * 101 + (shares * 100 + 0.5).astype(int))
         firsts, *seconds = ([self._named[code] for code in row] for row in codes.tolist())
         return list(map(add, firsts, *seconds)) if seconds else firsts
 
-    def _descend(self, vectors: Floats, topics: Ints, shares: Floats) -> None:
+    def _descend(self, by_topic: Floats, topics: Ints, shares: Floats) -> None:
         """Narrow each branch down, for as long as one subtopic stands out."""
         rows = np.flatnonzero(self._children[topics, 0] >= 0)
         while len(rows):
             children = self._children[topics[rows]]
-            likeness = np.matvec(self._subtrees[children], vectors[rows])
-            chances = softmax(np.where(children >= 0, likeness * SHARPNESS, -np.inf))
-            best, share = chances.argmax(axis=1), chances.max(axis=1)
+            pulls = np.exp(by_topic[rows[:, None], children]) * (children >= 0)
+            best, share = pulls.argmax(axis=1), pulls.max(axis=1) / pulls.sum(axis=1)
             sure = share >= SURE_OF_SUBTOPIC
             rows = rows[sure]
             topics[rows] = children[sure, best[sure]]
             shares[rows] *= share[sure]
             rows = rows[self._children[topics[rows], 0] >= 0]
+
+
+def _whitened(texts: Sequence[Result], encoder: Encoder) -> tuple[Floats, Floats]:
+    """Their unit vectors after whitening, and a map that spares new texts that step."""
+    whitening = encoder.whitening()
+    batches = (texts[n : n + PAGES_AT_ONCE] for n in range(0, len(texts), PAGES_AT_ONCE))
+    vectors = np.concatenate(
+        [from_rows(encoder.encode(describe(some, keep=False))) @ whitening for some in batches]
+    )
+    lengths = np.linalg.norm(vectors, axis=1)
+    usual_length = np.median(lengths[lengths > 0]) if lengths.any() else 1
+    return unit(vectors), whitening * (SHARPNESS / usual_length)
 
 
 def _children_below_branches(row: Mapping[str, int]) -> Ints:

@@ -12,7 +12,7 @@ from intently.records.replies import TopicChance
 from intently.text.arrays import Floats, from_rows
 from intently.text.describe import CACHED_TEXTS, Description, describe
 from intently.text.encoders import Encoder
-from intently.topics.classifier import Classifier
+from intently.topics.classifier import Classifier, Weights
 from intently.topics.taxonomy import tidy_path
 
 MOST_STATED_TOPICS = 5
@@ -72,11 +72,11 @@ class Reader:
         self, other_work: Callable[[], None] | None, descriptions: list[Description]
     ) -> Iterable[Reading]:
         rows = self.encoder.encode(descriptions)
-        whitened, weigh = self._classifier.weighing(from_rows(rows))
+        weigh: Callable[[], Weights] = partial(self._classifier.weigh, from_rows(rows))
         if other_work:
             weigh = _SECOND_CORE.submit(weigh).result
             other_work()
-        return map(Reading, descriptions, rows, self._classifier.decide(whitened, weigh()))
+        return map(Reading, descriptions, rows, self._classifier.decide(weigh()))
 
     def _stated(self, result: Result) -> tuple[TopicChance, ...]:
         values = [(result.fields or {}).get(name) for name in self._fields]
