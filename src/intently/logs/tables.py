@@ -18,9 +18,30 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).lower()
 
 
+def _without_header(
+    top: Sequence[str], unnamed: Callable[[list[str]], list[str] | None]
+) -> tuple[str, list[str]] | None:
+    """The separator and the columns' names."""
+    first = next((line for line in top if line.strip(SEPARATORS + " \n")), "")
+    for separator in sorted(SEPARATORS, key=",".__eq__):  # a comma is likeliest to be in a cell
+        cells = next(csv.reader([first], delimiter=separator, skipinitialspace=True))
+        if names := unnamed([cell.strip() for cell in cells]):
+            return separator, names
+    return None
+
+
 class Table:
-    def __init__(self, file: TextFile, known: Callable[[Sequence[str]], int], needs: str) -> None:
-        """`known` counts a row's familiar column names, and `needs` says which would do."""
+    def __init__(
+        self,
+        file: TextFile,
+        known: Callable[[Sequence[str]], int],
+        needs: str,
+        unnamed: Callable[[list[str]], list[str] | None] = lambda _: None,
+    ) -> None:
+        """`known` counts a row's familiar column names, and `needs` says which would do.
+
+        Where there is no header, `unnamed` may tell the columns' names from the first row.
+        """
         lines = (file.check(line, number) for number, line in file.lines())
         top = list(islice(lines, HEADER_SEARCH_LINES))
         readings = [
@@ -30,10 +51,13 @@ class Table:
             for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
         ]
         best = max(readings, key=lambda reading: reading[:3], default=None)
-        if best is None or not best[0]:
+        if best and best[0]:
+            self._header_line, self.separator = 1 - best[1], best[3]
+            self.header = [name.strip() for name in best[4]]
+        elif guessed := _without_header(top, unnamed):
+            self._header_line, (self.separator, self.header) = 0, guessed
+        else:
             raise FileError(f"no header row found: it needs {needs}")
-        self._header_line, self.separator = 1 - best[1], best[3]
-        self.header = [name.strip() for name in best[4]]
         self._reader = csv.reader(
             chain(top[self._header_line :], lines),
             delimiter=self.separator,

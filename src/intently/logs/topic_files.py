@@ -1,7 +1,7 @@
 """An operator's taxonomy, labelled pages and directory, from their files."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,11 +9,12 @@ from intently.errors import InputError
 from intently.logs.files import FileError, TextFile
 from intently.logs.pages import read_pages
 from intently.logs.tables import Table, column_key
+from intently.records.addresses import site_of
 from intently.records.profiles import DirectoryRow, LabelledPage
 from intently.records.replies import Problem
 
 TOPIC_NAMES = ("topic", "category", "label", "path")
-_URL_NAMES = ("url", "link", "address", "site", "domain")
+_URL_NAMES = ("url", "link", "address", "site", "website", "domain")
 
 
 @contextmanager
@@ -29,7 +30,12 @@ def _naming(file: TextFile) -> Iterator[None]:
 def read_taxonomy(file: TextFile) -> dict[str, str]:
     """TOML: `"Path/To/Topic" = "typical words"`, or the same in tables."""
     with _naming(file):
-        return dict(_flattened(tomllib.loads(file.whole()), ""))
+        taxonomy: dict[str, str] = {}
+        for path, words in _flattened(tomllib.loads(file.whole()), ""):
+            if path in taxonomy:
+                raise FileError(f"the topic {path!r} is described twice")
+            taxonomy[path] = words
+        return taxonomy
 
 
 def _flattened(table: Mapping[str, Any], above: str) -> Iterator[tuple[str, str]]:
@@ -58,11 +64,9 @@ def read_labelled_pages(file: TextFile) -> Iterator[LabelledPage]:
 
 
 def read_directory(file: TextFile) -> Iterator[DirectoryRow]:
-    def count_known(keys: Any) -> int:
-        return not set(_URL_NAMES).isdisjoint(keys) and not set(TOPIC_NAMES).isdisjoint(keys)
-
     with _naming(file):
-        table = Table(file, count_known, "a `url` and a `topic` column")
+        needs = "a `url` and a `topic` column, or only those two and no header"
+        table = Table(file, _names_both, needs, _two_columns)
         keys = list(map(column_key, table.header))
         columns = [
             next(keys.index(n) for n in names if n in keys) for names in (_URL_NAMES, TOPIC_NAMES)
@@ -70,4 +74,20 @@ def read_directory(file: TextFile) -> Iterator[DirectoryRow]:
         for line, cells in table.rows():
             if len(cells) <= max(columns) or not all(cells[column] for column in columns):
                 raise FileError("the row needs a `url` and a `topic`", line)
-            yield DirectoryRow(*(cells[column] for column in columns))
+            if any(cells[len(keys) :]):
+                advice = f"put quotes around a cell that holds {table.separator!r}"
+                raise FileError(f"the row has more than {len(keys)} cells: {advice}", line)
+            row = DirectoryRow(*(cells[column] for column in columns))
+            if not site_of(row.url):
+                raise FileError(f"{row.url!r} is not a web address", line)
+            yield row
+
+
+def _names_both(keys: Sequence[str]) -> bool:
+    return not set(_URL_NAMES).isdisjoint(keys) and not set(TOPIC_NAMES).isdisjoint(keys)
+
+
+def _two_columns(cells: list[str]) -> list[str] | None:
+    """An address and a topic, in either order."""
+    names = [("url" if "." in site_of(cell) else "topic") if cell else "" for cell in cells]
+    return names if sorted(filter(None, names)) == ["topic", "url"] else None

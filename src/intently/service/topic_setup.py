@@ -1,6 +1,8 @@
 """Changing the topics: the operator's own taxonomy, labelled pages and directory."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from sys import intern
 
 from msgspec import structs
 
@@ -46,6 +48,9 @@ def change_topics(
     reset: bool,
 ) -> TopicSummary:
     """All of it or, after an error, none. What is None stays as it is."""
+    # Files are read first, as no search can be recorded while the database is being written.
+    listed = sorted(_listed(directory or ()))
+    pages = None if pages is None else list(islice(pages, MOST_PAGES + 1))
     with home.database.writing() as tx:
         setup = TopicSetup() if reset else topic_setup.load_setup(tx)
         if taxonomy is not None:
@@ -59,7 +64,7 @@ def change_topics(
             raise InputError(f"{error}{advice}") from None
         setup = structs.replace(setup, pages=labelled)
         if reset or directory is not None:
-            rows = topic_setup.replace_directory(tx, _listed(directory or ()))
+            rows = topic_setup.replace_directory(tx, listed)
             setup = structs.replace(setup, directory_rows=rows)
         topic_setup.save_setup(tx, setup)
     return summary_of(setup)
@@ -88,4 +93,4 @@ def _listed(rows: Iterable[DirectoryRow]) -> Iterator[tuple[str, str]]:
             raise InputError(
                 f"the directory row {row.url!r}, {row.topic!r} needs a web address and a topic"
             )
-        yield addresses[0], "/".join(path.split("/")[:DIRECTORY_LEVELS])
+        yield addresses[0], intern("/".join(path.split("/")[:DIRECTORY_LEVELS]))

@@ -27,6 +27,8 @@ def branch_centres(labels: Sequence[str], vectors: Floats) -> tuple[list[str], F
     branches, centres = [], []
     for branch in sorted(rows, key=lambda path: path.split("/")):
         own = vectors[rows[branch][:: len(rows[branch]) // MOST_TEXTS + 1]]
+        # An unreadable text is equally far from all others, so rounding would decide its cluster.
+        own = own[own.any(axis=1)] if own.any() else own[:1]
         count = min(max(round(len(own) / TEXTS_A_CENTRE), min(len(own), 2)), MOST_CENTRES)
         merges = linkage(own, "ward")[: len(own) - count] if len(own) > count else np.zeros((0, 2))
         centres.append(membership(cut_tree(merges, len(own)), count).T @ own)
