@@ -115,3 +115,9 @@ def serving(data, *options, command="serve", **process_options):
     finally:
         server.kill()
         server.api.close()
+
+
+def topics_of(intently, **result):
+    """The paths of one result's topics."""
+    reply = intently.rank([{"id": "page", **result}], record=False)
+    return [topic.path for topic in reply.results[0].topics]

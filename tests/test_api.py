@@ -148,7 +148,15 @@ def test_openapi_describes_every_route_and_body(client):
     document = reply.json()
     paths, schemas = document["paths"], document["components"]["schemas"]
     assert document["openapi"] == "3.1.0"
-    assert set(paths) == {"/healthz", "/v1/rank", "/v1/search", "/v1/events", "/v1/searches/{id}"}
+    assert set(paths) == {
+        "/healthz",
+        "/v1/rank",
+        "/v1/search",
+        "/v1/events",
+        "/v1/searches/{id}",
+        "/v1/profiles/{user}",
+        "/v1/topics",
+    }
     assert set(re.findall(r'"#/components/schemas/(\w+)"', reply.text)) == set(schemas)
 
     rank, events = paths["/v1/rank"]["post"], paths["/v1/events"]["post"]
