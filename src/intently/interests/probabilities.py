@@ -62,7 +62,8 @@ class Beliefs:
     """One person's probabilities at one minute. They fill as they are asked for, so keep them."""
 
     def __init__(self, profile: Profile, groups: Mapping[str, Thumbs], clock: int) -> None:
-        self._basis = self._basis_of(profile, groups, clock)
+        self._tree, self._choices, self._groups = profile.tree, profile.choices, groups
+        self._stamp = _stamp_of(profile, clock)
         clock = max(clock, profile.latest) // MINUTE_MS * MINUTE_MS + MINUTE_MS
         choices, nodes, session = profile.choices, profile.tree.nodes, profile.tree.session
         day, lasting = (clock - 1) // DAY_MS, 1 / growth(clock)
@@ -87,15 +88,14 @@ class Beliefs:
         self.short_term = Probabilities(short_term, Choices(dict.fromkeys(choices.values, NEUTRAL)))
 
     def hold_for(self, profile: Profile, groups: Mapping[str, Thumbs], clock: int) -> bool:
-        return self._basis == self._basis_of(profile, groups, clock)
-
-    @staticmethod
-    def _basis_of(profile: Profile, groups: Mapping[str, Thumbs], clock: int) -> tuple[object, ...]:
-        tree = profile.tree
+        # By identity: a profile that was built anew can have as many changes as the one before.
         return (
-            tree.nodes,
-            tree.changes,
-            profile.choices,
-            groups,
-            max(clock, profile.latest) // MINUTE_MS,
+            self._tree is profile.tree
+            and self._choices is profile.choices
+            and (self._groups is groups or not (self._groups or groups))
+            and self._stamp == _stamp_of(profile, clock)
         )
+
+
+def _stamp_of(profile: Profile, clock: int) -> tuple[int, int]:
+    return profile.tree.changes, max(clock, profile.latest) // MINUTE_MS

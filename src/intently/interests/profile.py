@@ -9,7 +9,7 @@ from intently.behaviour.evidence import Evidence, evidence_of
 from intently.interests.choices import Choices
 from intently.interests.pages import content_of
 from intently.interests.tree import InterestTree
-from intently.records.events import Rating, Result
+from intently.records.events import Rating, Result, Visit
 from intently.records.replies import TopicChance
 from intently.text.queries import normalise, query_key
 from intently.topics.reader import Reading
@@ -57,6 +57,10 @@ class Profile(Struct):
                 if isinstance(rating, Rating) and rating.at > forgetting.reset_at:
                     self._rate(rating, search.results, read)
         evidence = evidence_of(self.heeded(episode)) if episode.interactions else []
+        if any(type(event) is Visit for event in episode.interactions):
+            # A document that comes later may show that a visit was to one of these.
+            for result in search.results:
+                self.results.setdefault(result.id, History())
         weighed = [piece for piece in evidence if piece.weight]
         query, *readings = read([query_as_page(search.query), *(piece.page for piece in weighed)])
         pairs = list(zip(weighed, readings, strict=True))

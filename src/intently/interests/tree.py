@@ -28,7 +28,7 @@ class Counts(Struct, gc=False):
     down: float = 0.0
 
 
-class Node(Struct, gc=False):
+class Node(Struct, gc=False, forbid_unknown_fields=True):
     up: float = 0.0
     down: float = 0.0
     days: dict[int, int] = {}  # how many pieces of evidence in favour each day brought
@@ -39,7 +39,7 @@ class Node(Struct, gc=False):
     mass: float = 0.0
     vector: Floats | None = None
     terms: dict[int, float] = {}
-    words: dict[int, str] = {}
+    spellings: dict[tuple[int, str], int] = {}  # how many pages wrote a term that way
 
     def forgotten_on(self) -> int:
         return self.last_day + FORGOTTEN_AFTER[self.horizon] + 1
@@ -131,7 +131,7 @@ class InterestTree(Struct):
             content.ids.tolist(), content.weights.tolist(), content.words, strict=True
         ):
             node.terms[term] = node.terms.get(term, 0) + share * signed * lasting
-            node.words[term] = min(node.words.get(term, word), word, key=lambda w: (len(w), w))
+            node.spellings[term, word] = node.spellings.get((term, word), 0) + sign
         targets = [(session.sums, passing)]
         if self.remembered and home in self.remembered.paths:
             targets.append((self.remembered.sums, lasting))

@@ -59,6 +59,10 @@ def view_profile(
 
 
 def _heaviest(node: Node, scale: float) -> list[str]:
+    by_use = sorted(
+        (pages, -len(word), word, term) for (term, word), pages in node.spellings.items()
+    )
+    commonest = {term: word for pages, _, word, term in by_use if pages}
     # Rounded, or the last bits of a sum would decide between equal terms.
-    ranked = ((-round(weight * scale, 6), node.words[term]) for term, weight in node.terms.items())
+    ranked = ((-round(node.terms[term] * scale, 6), word) for term, word in commonest.items())
     return [word for weight, word in nsmallest(TERMS_SHOWN, ranked) if weight < -0.001]

@@ -1,14 +1,18 @@
 """Why a result stands where it does. A reason is given only for what pushed it the way that it moved."""
 
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
 
+from intently.interests.choices import Choices
+from intently.interests.probabilities import NEUTRAL
 from intently.ranking.listing import Listing
 from intently.ranking.order import CAUSES, Ordering
 from intently.records.addresses import site_of
-from intently.records.replies import Ranked, Reason
+from intently.records.replies import Ranked, Reason, TopicChance
+from intently.topics.taxonomy import lineage
 
 WORTH_SAYING = 0.05  # log-odds
 BESIDE_THE_MAIN = 0.4  # a second reason needs this share of the first's weight
@@ -42,12 +46,16 @@ _TEXTS = {
     "site": ("You raised {site}", "You lowered {site}"),
     "rating": ("You gave this a thumb up", "You gave this a thumb down"),
 }
+_FROM_GROUPS = (
+    "People who share your interests liked this topic",
+    "People who share your interests disliked this topic",
+)
 _PINNED = Reason("pin", "You pinned this site")
 _REPEAT = Reason("repeat", "You opened this before for the same search")
 _KEPT = Reason("variety", "Kept in view, in case you mean something else")
 
 
-_ABOUT_A_SITE = CAUSES.index("site")
+_ABOUT_A_SITE, _STATED = CAUSES.index("site"), CAUSES.index("stated")
 
 
 def ranked_results(listing: Listing, ordering: Ordering, group: str | None) -> list[Ranked]:
@@ -96,12 +104,30 @@ def _pushes(
     )
     topics = (own[0].path if own else "" for own in map(listing.topics.__getitem__, rows))
     causes = (main[said].tolist(), second[said].tolist(), (moved[said] > 0).tolist())
-    return dict(zip(rows, map(_reasons, *causes, topics, sites, repeat(group or "")), strict=True))
+    named: Iterable[str] = repeat("")
+    if ordering.choices.values or ordering.choices.affinities:
+        named = [
+            _named_topic(listing.topics[row], ordering.choices, is_up) if _STATED in both else ""
+            for row, *both, is_up in zip(rows, *causes, strict=True)
+        ]
+    reasons = map(_reasons, *causes, topics, named, sites, repeat(group or ""))
+    return dict(zip(rows, reasons, strict=True))
+
+
+def _named_topic(topics: Sequence[TopicChance], choices: Choices, is_up: bool) -> str:
+    """The topic in the person's own words that pushed a result this way, if there is one."""
+    for topic in topics:
+        above = lineage(topic.path)
+        path = next((path for path in above if path in choices.values), above[-1])
+        value = choices.values.get(path, choices.affinities.get(path, NEUTRAL))
+        if value > NEUTRAL if is_up else value < NEUTRAL:
+            return path
+    return ""
 
 
 @lru_cache(maxsize=8192)
 def _reasons(
-    main: int, second: int, is_up: bool, topic: str, site: str, group: str
+    main: int, second: int, is_up: bool, topic: str, named: str, site: str, group: str
 ) -> tuple[Reason, ...]:
     """A `second` of 0 is none."""
     reasons = []
@@ -109,5 +135,7 @@ def _reasons(
         text, name = _TEXTS[cause][not is_up], topic.rpartition("/")[2]
         if cause == "interest" and is_up and not topic:
             text = "Like pages that you have opened"
+        elif cause == "stated":
+            text, name = text if named else _FROM_GROUPS[not is_up], named.rpartition("/")[2]
         reasons.append(Reason(cause, text.format(topic=name, site=site, group=group)))
     return tuple(reasons)

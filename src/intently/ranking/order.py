@@ -4,6 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from intently.interests import probabilities
+from intently.interests.choices import Choices
 from intently.ranking.fusion import Fusion
 from intently.ranking.interest import TopicMatcher
 from intently.ranking.listing import Listing
@@ -15,11 +16,13 @@ SITE_WEIGHT, THUMB_WEIGHT = 2.5, 4.0
 RESERVED_PLACES = (4, 9)  # counted from 0
 CLEAR_LIFT = 0.5
 REPEAT_LEANING = 6.0
+CLEARLY_STATED = 0.25
 
 # Every row of `Ordering.credits`.
 CAUSES = (*FAMILIES, "stated", "group", "site", "rating")
 _ROW = {cause: n for n, cause in enumerate(CAUSES)}
 _PERSONAL = slice(_ROW["history"], _ROW["site"])
+_LEARNED = slice(_ROW["history"], _ROW["fields"])
 _SITE_CREDITS = {"raise": SITE_WEIGHT, "lower": -SITE_WEIGHT}
 
 
@@ -31,6 +34,7 @@ class Ordering(Struct, frozen=True):
     pinned: Ints
     repeats: Floats
     kept_in_view: list[int]
+    choices: Choices
 
     def leanings(self) -> Floats:
         """How much more than others this person wants each result."""
@@ -57,6 +61,8 @@ def order_results(
         credits[_ROW["site"]] = [_SITE_CREDITS.get(rule or "", 0) for rule in rules]
         pinned[:] = [rule == "pin" for rule in rules]
         allowed = np.array([rule != "block" for rule in rules])
+    if profile.choices.sites or profile.choices.values or profile.thumbs:
+        _put_edits_first(credits, listing, profile.choices)
 
     scores, lift = credits.sum(axis=0), credits[_PERSONAL].sum(axis=0)
     # What the person has turned down since outranks their having opened it.
@@ -72,7 +78,23 @@ def order_results(
         order, kept = _keep_in_view(order, scores - lift, others, fixed)
     slope, offset = fusion.calibration
     relevance = (1 + np.tanh((slope * scores + offset) / 2)) / 2
-    return Ordering(order, credits, relevance, lift, pinned, repeats, kept)
+    return Ordering(order, credits, relevance, lift, pinned, repeats, kept, profile.choices)
+
+
+def _put_edits_first(credits: Floats, listing: Listing, choices: Choices) -> None:
+    """Interests grow with every click, so no fixed weight would be sure to outrank them."""
+    learned, site = credits[_LEARNED], credits[_ROW["site"]]
+    turned_down = (site < 0) | (credits[_ROW["rating"]] < 0)
+    learned[:, turned_down] = np.minimum(learned[:, turned_down], 0)
+    lifts = learned.sum(axis=0)
+    behind = lifts.max() - lifts
+    site += behind * ((site > 0) & ~turned_down)
+    if choices.values and behind.any():
+        stated = credits[_ROW["stated"]]
+        share = (stated / (STATED_WEIGHT * CLEARLY_STATED)).clip(0, 1) * (site == 0) * ~turned_down
+        for row in share.nonzero()[0].tolist():
+            if any(choices.value_for(topic.path) for topic in listing.topics[row]):
+                stated[row] += share[row] * behind[row]
 
 
 def _keep_in_view(
@@ -86,4 +108,4 @@ def _keep_in_view(
             rows.remove(row)
             rows.insert(place, row)
             kept.append(row)
-    return np.array(rows), kept
+    return np.array(rows, np.intp), kept

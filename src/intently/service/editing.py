@@ -18,7 +18,8 @@ def with_known_topics(home: Installation, edit: Edit) -> Edit:
         # Fields and directories bring topics of their own, and a removed taxonomy leaves some behind.
         anything_goes = home.settings.topic_fields or setup.directory_rows
         lenient = anything_goes or (edit.action == "set_topic" and edit.value is None)
-        topic = known_topic(edit.topic, [tidy_path(edit.topic)] * bool(lenient) + paths)
+        written = tidy_path(edit.topic)
+        topic = known_topic(edit.topic, [written, *paths] if lenient and written else paths)
         return structs.replace(edit, topic=topic)
     tops = [path for path in paths if "/" not in path]
     named = (edit.affinities or {}).items()

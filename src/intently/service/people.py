@@ -29,6 +29,10 @@ SEARCHES_AT_ONCE = 200
 IMPOSSIBLY_AHEAD_MS = 366 * DAY_MS  # one wrong clock would make all else look long past
 
 
+def _horizon() -> int:
+    return now_ms() + IMPOSSIBLY_AHEAD_MS
+
+
 class Standing:
     def __init__(self, person: str) -> None:
         self.person, self.lock = person, threading.Lock()
@@ -50,7 +54,8 @@ class Standing:
         touched = reading.touched_by(moment.tx, self.person, held.seen)
         choices = held.profile.choices
         if any(kind == "edit" for _, _, kind in touched):
-            choices = Choices.of(reading.edits_of(moment.tx, self.person))
+            edits, horizon = reading.edits_of(moment.tx, self.person), _horizon()
+            choices = Choices.of(edit for edit in edits if edit.at <= horizon)
         if held.seen and (
             choices.forgetting != held.profile.choices.forgetting or self._misread(moment)
         ):
@@ -134,7 +139,7 @@ class Standing:
         self, moment: Moment, search_ids: list[str], acted: set[str]
     ) -> list[tuple[Episode | None, Episode]]:
         """This person's part in each search: as far as it is folded in already, and whole."""
-        tx, seen, horizon = moment.tx, self._held.seen, now_ms() + IMPOSSIBLY_AHEAD_MS
+        tx, seen, horizon = moment.tx, self._held.seen, _horizon()
         followed = reading.numbered_interactions(tx, acted.intersection(search_ids))
         found = []
         for seq, search in reading.numbered_searches(tx, search_ids, with_results=followed):
