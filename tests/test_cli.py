@@ -44,10 +44,10 @@ def test_index_search_import_learn_and_goals(tmp_path, monkeypatch):
     assert run("import", write_lines(tmp_path / "log", events)).stdout == (
         "Added 82 events (click 61, search 21). 0 were there already.\n"
     )
-    assert (
-        run("learn").stdout
-        == "Learned from 23 searches for 1 query, 1 of them with several goals.\n"
-    )
+    assert run("learn").stdout.splitlines() == [
+        "Learned from 23 searches for 1 query, 1 of them with several goals.",
+        "LambdaMART is not in use: it needs 625 searches with a click.",
+    ]
 
     report = run("goals", "Jaguar").stdout
     assert "23 searches, 21 feedback sessions" in report
