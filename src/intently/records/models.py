@@ -74,3 +74,4 @@ class SiteModel(Struct, frozen=True):
     groups: dict[str, dict[str, tuple[float, float]]]  # thumbs up and down, by group and topic
     ranker: LearnedRanker | None
     events_seen: int
+    settings: str  # those that `learn` depends on

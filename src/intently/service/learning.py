@@ -19,7 +19,11 @@ def is_up_to_date(home: Installation) -> bool:
         site = models.load(tx, models.current_generation(tx), SITE_KEY, SiteModel)
         if site is None or site.events_seen != reading.events_so_far(tx):
             return reading.is_empty(tx)
-        return site.basis == Moment(home, tx).topics.basis
+        return (site.basis, site.settings) == (Moment(home, tx).topics.basis, _settings(home))
+
+
+def _settings(home: Installation) -> str:
+    return f"{home.settings.goal_method} {home.settings.anonymous_weight}"
 
 
 def learn(home: Installation) -> LearnSummary:
@@ -53,7 +57,9 @@ def learn(home: Installation) -> LearnSummary:
         groups = _visit_people(home, moment)
         ranker, trial = train_ranker(home, moment, window)
     rates = window.positions.usual_rates().tolist()
-    site = SiteModel(rates, moment.topics.basis, groups.by_group(), ranker, events_seen)
+    site = SiteModel(
+        rates, moment.topics.basis, groups.by_group(), ranker, events_seen, _settings(home)
+    )
     with home.database.writing() as tx:
         models.save(tx, generation, [(SITE_KEY, site)])
         models.publish(tx, generation)

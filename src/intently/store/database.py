@@ -4,11 +4,11 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, create_engine, event, exc, inspect, text
+from sqlalchemy import URL, PoolProxiedConnection, create_engine, event, exc, inspect, text
 
 from intently.errors import IntentlyError, UnavailableError
 from intently.store.schema import REVISION
@@ -28,6 +28,7 @@ class Database:
             max_overflow=-1,
         )
         event.listen(self._engine, "connect", _configure)
+        self._spare: list[PoolProxiedConnection] = []
         self._one_writer = threading.Lock()  # SQLite's own lock waits by sleeping
         try:
             self._migrate()
@@ -35,6 +36,8 @@ class Database:
             raise UnavailableError(f"{path}: {getattr(error, 'orig', error)}") from error
 
     def close(self) -> None:
+        while self._spare:
+            self._spare.pop().close()
         self._engine.dispose()
 
     @contextmanager
@@ -52,18 +55,32 @@ class Database:
             yield from self._transaction("BEGIN IMMEDIATE", "FULL" if synced else "NORMAL")
 
     def _transaction(self, begin: str, sync: str | None = None) -> Iterator[Transaction]:
+        connection = None
         try:
-            with closing(self._engine.raw_connection()) as connection:
-                if sync and connection.info.get("sync") != sync:
-                    connection.cursor().execute(f"PRAGMA synchronous = {sync}")
-                    connection.info["sync"] = sync
-                tx = Transaction(connection, self._engine.dialect, begin)
-                yield tx
-                connection.commit()
-                for action in tx.after_commit:
-                    action()
+            connection = self._borrow()
+            if sync and connection.info.get("sync") != sync:
+                connection.cursor().execute(f"PRAGMA synchronous = {sync}")
+                connection.info["sync"] = sync
+            tx = Transaction(connection, self._engine.dialect, begin)
+            yield tx
+            connection.commit()
+            if not self._spare:
+                self._spare.append(connection)
+                connection = None
+            for action in tx.after_commit:
+                action()
         except sqlite3.DatabaseError as error:
             raise UnavailableError(f"{self._path.name}: {error}") from error
+        finally:
+            if connection:
+                connection.close()  # the pool rolls it back
+
+    def _borrow(self) -> PoolProxiedConnection:
+        """One sound connection is kept out of the pool, which is slow beside a search's few statements."""
+        try:
+            return self._spare.pop()
+        except IndexError:
+            return self._engine.raw_connection()
 
     def _migrate(self) -> None:
         with self._engine.connect() as connection:

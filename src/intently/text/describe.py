@@ -134,14 +134,18 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
 
 
 def _languages(stop_in: Ints, text_of: Ints, count: int) -> Ints:
-    """For each text, the language with the most stop words in it. English, 0, wins a tie."""
+    """For each text, the language with the most stop words in it. English, 0, wins a tie.
+
+    One word proves nothing: "Civil War" is not German.
+    """
     is_foreign = (stop_in & 1 == 0) & (stop_in > 0)
     # Only a text with a stop word that is not English can be in another language.
     stops = (np.bincount(text_of[is_foreign], minlength=count).take(text_of) * stop_in).nonzero()[0]
     word, language = np.nonzero(stop_in[stops, None] & _LANGUAGE_BITS)
     cells = text_of[stops[word]] * len(_LANGUAGE_BITS) + language
     votes = np.bincount(cells, minlength=count * len(_LANGUAGE_BITS))
-    return np.asarray(votes.reshape(count, -1).argmax(axis=1))
+    votes = votes.reshape(count, -1)
+    return np.asarray(votes.argmax(axis=1) * (votes.max(axis=1) > 1))
 
 
 def _cut(table: Table, bounds: Ints) -> list[bytes]:
