@@ -189,6 +189,7 @@ def test_a_thumb_can_be_changed_and_taken_back_from_another_search(intently):
         ({"action": "set_topic", "value": 1}, "needs `topic`"),
         ({"action": "set_topic", "topic": "Arts", "value": 2}, "value"),
         ({"action": "set_topic", "topic": "Arts", "value": "high"}, "value"),
+        ({"action": "set_topic", "topic": "Arts", "value": float("nan")}, "value"),
         ({"action": "set_topic", "topic": "/"}, "no topic '/'"),
         ({"action": "remove_topic", "topic": "Programming"}, f"Did you mean '{PROGRAMMING}'"),
         ({"action": "set_affinities", "affinities": {PROGRAMMING: 1}}, "`affinities`"),

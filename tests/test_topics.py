@@ -72,3 +72,8 @@ def test_topics_do_not_depend_on_the_query_or_the_other_results(intently):
     results = sample_results("jaguar")
     together = intently.rank(results, query="jaguar", record=False).results
     assert [t.path for t in together[3].topics] == topics_of(intently, **results[3])
+
+
+@pytest.mark.parametrize("title", ["Civil War battles", "Los Angeles Lakers basketball"])
+def test_one_word_of_another_language_does_not_make_a_text_foreign(intently, title):
+    assert intently.rank([{"id": "1", "title": title}]).results[0].topics

@@ -75,7 +75,7 @@ def order_results(
     if listing.query and lift.max(initial=0) > CLEAR_LIFT:
         others = ~refused & (lift < CLEAR_LIFT) & (True if allowed is None else allowed)
         fixed = int(np.count_nonzero(pinned[order] + repeats[order]))
-        order, kept = _keep_in_view(order, scores - lift, others, fixed)
+        order, kept = _keep_in_view(listing, order, scores - lift, others, fixed)
     slope, offset = fusion.calibration
     relevance = (1 + np.tanh((slope * scores + offset) / 2)) / 2
     return Ordering(order, credits, relevance, lift, pinned, repeats, kept, profile.choices)
@@ -98,12 +98,15 @@ def _put_edits_first(credits: Floats, listing: Listing, choices: Choices) -> Non
 
 
 def _keep_in_view(
-    order: Ints, impersonal: Floats, others: Flags, fixed: int
+    listing: Listing, order: Ints, impersonal: Floats, others: Flags, fixed: int
 ) -> tuple[Ints, list[int]]:
     """The best results that the person's interests did nothing for stay on the first page."""
     first_page = np.argsort(-impersonal, kind="stable")[: RESERVED_PLACES[-1] + 1]
     rows, kept = order.tolist(), []
-    for row, place in zip(first_page[others[first_page]].tolist(), RESERVED_PLACES, strict=False):
+    best = first_page[others[first_page]].tolist()
+    if len(best) > 2:  # the second should not mean the same as the first
+        best[1] = best[1 + int((listing.vectors[best[1:]] @ listing.vectors[best[0]]).argmin())]
+    for row, place in zip(best, RESERVED_PLACES, strict=False):
         if rows.index(row) > place >= fixed:
             rows.remove(row)
             rows.insert(place, row)

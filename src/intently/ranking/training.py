@@ -37,6 +37,8 @@ _DISCOUNTS = 1 / np.log2(np.arange(2, 12))
 class Example(Struct, frozen=True):
     """A past search's signals as they stood at the time, and its clicks."""
 
+    search: str
+    results: list[str]
     values: Floats
     clicked: Floats
     # Log-odds that a result owed to standing elsewhere than the engine put it. No signal may claim them.

@@ -217,5 +217,11 @@ def _examples(
             placement = (
                 np.log(outcome.rates_on_screen(stage.rates) / listing.usual_rates[outcome.rows]) / 2
             )
-            yield now, Example(values[:, outcome.rows], outcome.clicked, placement)
+            ids = [listing.ids[row] for row in outcome.rows.tolist()]
+            yield (
+                now,
+                Example(
+                    past.episode.search.id, ids, values[:, outcome.rows], outcome.clicked, placement
+                ),
+            )
         waiting.append(past)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from operator import add
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from intently.records.events import Result
 from intently.records.profiles import LabelledPage
@@ -19,9 +20,7 @@ SHARPNESS = 14.0  # turns cosines into logits
 SURE_OF_BRANCH, SURE_OF_SUBTOPIC = 0.4, 0.7  # shares of the topic above
 PAGES_AT_ONCE = 256
 
-Weights = tuple[
-    Floats, Floats, Floats
-]  # the vectors, their pull to each branch, their logit for each topic
+Weights = tuple[Floats, Floats]  # the vectors, and their pull to each centre
 
 
 class _Named(dict[int, tuple[TopicChance, ...]]):
@@ -60,25 +59,26 @@ class Classifier:
         pull = hubness(centres, top_of[branch], vectors, tops, SHARPNESS)
         # A broad topic is likelier, but not in proportion to its size.
         priors = np.exp(-pull) / np.sqrt(np.bincount(top)[top])
-        self._centres = (to_logits @ centres.T).astype(np.float32)
-        in_branch = membership(firsts.cumsum() - 1, len(self._branches))
-        self._in_branch = (in_branch * priors[:, None]).astype(np.float32)
+        self._centres = (centres @ to_logits.T).astype(np.float32)
+        self._in_branch = csr_array(
+            (priors.astype(np.float32), (firsts.cumsum() - 1, np.arange(len(top))))
+        )
 
         subtrees = np.zeros((len(row), vectors.shape[1]), np.float32)
         for label, vector in zip(labels, vectors, strict=True):
             subtrees[[row[path] for path in lineage(label)]] += vector
-        self._subtrees = (to_logits @ unit(subtrees).T).astype(np.float32)
+        self._subtrees = (unit(subtrees) @ to_logits.T).astype(np.float32)
         self._named = _Named(list(taxonomy))
         self._children = _children_below_branches(row)
 
     def weigh(self, vectors: Floats) -> Weights:
         """The bulk of the work, in a few calls that leave the interpreter free for another thread."""
-        pulls = vectors @ self._centres
-        return vectors, np.exp(pulls, out=pulls) @ self._in_branch, vectors @ self._subtrees
+        pulls = self._centres @ vectors.T
+        return vectors, np.exp(pulls, out=pulls)
 
     def decide(self, weights: Weights) -> list[tuple[TopicChance, ...]]:
         """Up to two topics for each, under different top-level ones; none when unsure."""
-        vectors, by_branch, by_topic = weights
+        vectors, by_branch = weights[0], (self._in_branch @ weights[1]).T
         readable = np.vecdot(vectors, vectors) > 0
         by_top = unit(by_branch @ self._in_top) ** 2  # the mean of many centres is too timid
         by_branch = np.square(by_branch)
@@ -90,17 +90,19 @@ class Classifier:
         topics = np.where(sure, self._branches[within.argmax(axis=2)], self._tops[tops])
         topics[~readable | (of_top < LEAST_CHANCES[: len(tops)])] = -1
         shares = np.where(sure, of_top * share, of_top)
-        self._descend(by_topic, topics[0], shares[0])
+        self._descend(vectors, topics[0], shares[0])
         codes = np.where(topics < 0, -1, topics * 101 + (shares * 100 + 0.5).astype(int))
         firsts, *seconds = ([self._named[code] for code in row] for row in codes.tolist())
         return list(map(add, firsts, *seconds)) if seconds else firsts
 
-    def _descend(self, by_topic: Floats, topics: Ints, shares: Floats) -> None:
+    def _descend(self, vectors: Floats, topics: Ints, shares: Floats) -> None:
         """Narrow each branch down, for as long as one subtopic stands out."""
         rows = np.flatnonzero(self._children[topics, 0] >= 0)
         while len(rows):
             children = self._children[topics[rows]]
-            pulls = np.exp(by_topic[rows[:, None], children]) * (children >= 0)
+            pulls = np.exp(np.matvec(self._subtrees.take(children, axis=0), vectors[rows])) * (
+                children >= 0
+            )
             best, share = pulls.argmax(axis=1), pulls.max(axis=1) / pulls.sum(axis=1)
             sure = share >= SURE_OF_SUBTOPIC
             rows = rows[sure]
