@@ -4,17 +4,27 @@ python benchmarks/long_history.py [EVENTS]
 """
 
 import json
+import os
+import socket
+import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection
 from importlib.resources import files
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter, time
+from time import perf_counter, sleep, time
 from typing import Any
+
+from msgspec.json import encode
 
 from intently import Intently
 
+Rank = Callable[[dict[str, Any]], object]
+
+KEY = "key-for-the-benchmark"
 ROUNDS = 300
 HISTORY_MS = 90 * 86_400_000
 
@@ -39,6 +49,49 @@ def history(pages: list[dict[str, str]], count: int, rng: Random) -> Iterator[di
             } | about
 
 
+@contextmanager
+def serving(folder: str) -> Iterator[Rank]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "intently", "serve", "--data", folder, "--port", str(port)]
+    server = subprocess.Popen(
+        command, env=os.environ | {"INTENTLY_API_KEY": KEY}, stdout=subprocess.DEVNULL
+    )
+    connection = HTTPConnection("127.0.0.1", port, timeout=60)
+
+    def rank(request: dict[str, Any]) -> None:
+        connection.request("POST", "/v1/rank", encode(request), {"Authorization": f"Bearer {KEY}"})
+        reply = connection.getresponse()
+        assert reply.read() and reply.status == 200
+
+    try:
+        for _ in range(600):
+            with suppress(ConnectionError):
+                connection.connect()
+                break
+            sleep(0.1)
+        yield rank
+    finally:
+        connection.close()
+        server.terminate()
+        server.wait()
+
+
+def compare(interface: str, rank: Rank, pages: list[dict[str, str]], rng: Random) -> None:
+    times: dict[str, list[float]] = {"veteran": [], "newcomer": []}
+    for n in range(ROUNDS):
+        results = rng.sample(pages, 100)
+        for who, user in (("veteran", "veteran"), ("newcomer", f"{interface}-{n}")):
+            sleep(0.002)  # so that neither waits for work left over from the other
+            start = perf_counter()
+            rank({"results": results, "query": "jaguar", "user": user, "group": False})
+            times[who].append(perf_counter() - start)
+    veteran, newcomer = (median(seconds) * 1000 for seconds in times.values())
+    print(
+        f"{interface}: {veteran:.2f} ms against {newcomer:.2f} ms, {veteran / newcomer:.2f} times"
+    )
+
+
 def main() -> None:
     events, rng = int(sys.argv[1]) if sys.argv[1:] else 10_000, Random(0)
     lines = (files("intently") / "sample" / "corpus.jsonl").read_text("utf-8").splitlines()
@@ -48,17 +101,9 @@ def main() -> None:
     with TemporaryDirectory() as folder, Intently(folder) as intently:
         intently.record(history(pages, events, rng))
         intently.learn()
-        times: dict[str, list[float]] = {"veteran": [], "newcomer": []}
-        for n in range(ROUNDS):
-            results = rng.sample(pages, 100)
-            for who, user in (("veteran", "veteran"), ("newcomer", f"new-{n}")):
-                start = perf_counter()
-                intently.rank(results, query="jaguar", user=user, group=False)
-                times[who].append(perf_counter() - start)
-    veteran, newcomer = map(median, times.values())
-    print(
-        f"{veteran * 1000:.2f} ms against {newcomer * 1000:.2f} ms: {veteran / newcomer:.2f} times"
-    )
+        compare("Python", lambda request: intently.rank(**request), pages, rng)
+        with serving(folder) as rank:
+            compare("HTTP", rank, pages, rng)
 
 
 if __name__ == "__main__":

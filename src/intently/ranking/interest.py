@@ -27,11 +27,10 @@ def match_terms(listing: Listing, sums: Sequence[Sums], scales: Sequence[float])
     masses = np.array([one.mass * scale for one, scale in zip(sums, scales, strict=True)])
     if masses.max() < FAINT:
         return np.zeros((len(sums), len(listing)))
-    shrink = np.array(
-        [[1 / one.mass if mass >= FAINT else 0] for one, mass in zip(sums, masses, strict=True)]
-    )
-    tables = (np.array([one.terms for one in sums]) * shrink).astype(np.float32)
-    tables[:, [term % TERM_SLOTS for term in query_words(listing.query)[0]]] = 0
+    shrink = [1 / one.mass if mass >= FAINT else 0 for one, mass in zip(sums, masses, strict=True)]
+    tables = np.array([one.terms * by for one, by in zip(sums, shrink, strict=True)], np.float32)
+    for term in query_words(listing.query)[0]:
+        tables[:, term % TERM_SLOTS] = 0
     terms, rows = stacked([reading.description.terms for reading in listing.readings], TERM)
     (slots, signs), counts = slots_and_signs(terms["id"]), terms["count"].copy()
     weights = signs * np.sqrt(counts)
@@ -41,7 +40,7 @@ def match_terms(listing: Listing, sums: Sequence[Sums], scales: Sequence[float])
     by_terms /= np.sqrt(totals(rows, counts, len(listing)) + 1e-9)
 
     directions = listing.query_directions
-    vectors = (np.array([one.vector for one in sums]) * shrink).astype(np.float32)
+    vectors = np.array([one.vector * by for one, by in zip(sums, shrink, strict=True)], np.float32)
     vectors -= np.dot(vectors @ directions.T, directions)
     along = np.concatenate([vectors, directions]) @ listing.vectors.T
     by_vector = along[: len(sums)] / np.sqrt(1.01 - np.square(along[len(sums) :]).sum(axis=0))

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
+from itertools import chain, repeat
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from intently.interests import probabilities
 from intently.interests.decay import DAY_MS, growth
@@ -82,8 +83,8 @@ def signals_of(listing: Listing, searcher: Searcher, appeal: Appeal | None) -> S
     if repeats := profile.repeats.get(listing.key):
         values[Signal.REPEATS] = [repeats.get(result, 0) for result in listing.ids]
     if room and not profile.results.keys().isdisjoint(listing.ids):
-        histories = [profile.results.get(result, _NO_HISTORY) for result in listing.ids]
-        counts = np.array([(h.clicks, h.skips, h.passes) for h in histories]).T
+        histories = map(structs.astuple, map(profile.results.get, listing.ids, repeat(_NO_HISTORY)))
+        counts = np.fromiter(chain.from_iterable(histories), np.float32).reshape(len(listing), -1).T
         values[Signal.CLICKED : Signal.PASSED + 1] = room * np.minimum(counts, 3)
     stated = _add_interests(values, listing, searcher, room) if room else np.zeros(len(listing))
     if appeal:

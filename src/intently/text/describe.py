@@ -19,7 +19,7 @@ from intently.text.word_vectors import MAX_PIECES, weighted_sums
 TITLE, SNIPPET, ADDRESS = range(3)
 PART_WEIGHTS = np.array([2, 1, 1], np.float32)
 TITLE_CHARACTERS, SNIPPET_CHARACTERS, ADDRESS_CHARACTERS = 200, 600, 200
-SHORT_SNIPPET = 80  # beside a longer one, the address adds more time than meaning
+SHORT_SNIPPET = 40  # beside a longer one, the address adds more time than meaning
 TEXTS_AT_ONCE, CACHED_TEXTS = 256, 6000
 
 TERM = np.dtype(

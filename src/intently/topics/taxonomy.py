@@ -15,11 +15,11 @@ MOST_TOPICS, MOST_LEVELS = 20_000, 6
 _SEPARATOR = re.compile(r"\s*[/>]\s*")
 
 
-@cache
 def _shipped(name: str) -> dict[str, Any]:
     return tomllib.loads((files("intently.topics") / name).read_text("utf-8"))
 
 
+@cache
 def shipped_taxonomy() -> dict[str, str]:
     return _shipped("taxonomy.toml")
 

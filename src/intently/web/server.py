@@ -1,8 +1,10 @@
 """Running the application on Granian."""
 
+import ctypes
 import gc
 import multiprocessing
 import os
+import platform
 import signal
 import socket
 import threading
@@ -51,8 +53,16 @@ def _load(data: Path) -> Any:
 
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     app = FastLane(create_app(Intently(data)))
+    _return_free_memory()
     gc.freeze()  # or every full collection would walk all that start-up made
     return app
+
+
+def _return_free_memory() -> None:
+    """Start-up leaves tens of megabytes of scratch space, which glibc would keep."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _stop_with_supervisor() -> None:
