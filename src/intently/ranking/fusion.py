@@ -12,11 +12,11 @@ FIXED_WEIGHTS = {
     Signal.ENGINE: 1.0,
     Signal.CROWD: 1.0,
     Signal.SKIPPED: -0.05,
-    Signal.LONG_TERMS: 8.0,
-    Signal.LONG_TOPICS: 3.0,
-    Signal.SHORT_TERMS: 8.0,
-    Signal.SHORT_TOPICS: 3.0,
-    Signal.GOAL: 4.0,
+    Signal.LONG_TERMS: 5.5,
+    Signal.LONG_TOPICS: 2.0,
+    Signal.SHORT_TERMS: 5.5,
+    Signal.SHORT_TOPICS: 2.0,
+    Signal.GOAL: 3.0,
 }
 _FAMILY_OF = np.searchsorted(list(FAMILIES.values()), np.arange(SIGNALS), "right") - 1
 
@@ -37,5 +37,12 @@ class Fusion:
         self.calibration = learned.calibration if learned else (1.0, 0.0)
 
     def credits(self, values: Floats) -> Floats:
-        linear = self._by_family @ values
-        return linear + self._trees.credits(values) if self._trees else linear
+        credits = self._by_family @ values
+        if self._trees:
+            credits += self._trees.credits(values)
+            # Trees pass through splits on signals that are silent for this list. Those explain nothing.
+            silent = ~np.logical_or.reduceat(values.any(axis=1), list(FAMILIES.values()))
+            silent[0] = False
+            credits[0] += credits[silent].sum(axis=0)
+            credits[silent] = 0
+        return credits

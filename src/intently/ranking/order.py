@@ -21,7 +21,10 @@ CLEARLY_STATED = 0.25
 # Every row of `Ordering.credits`.
 CAUSES = (*FAMILIES, "stated", "group", "site", "rating")
 _ROW = {cause: n for n, cause in enumerate(CAUSES)}
-_PERSONAL = slice(_ROW["history"], _ROW["site"])
+_PERSONAL = [
+    _ROW[cause]
+    for cause in ("history", "interest", "session", "goal", "similar", "stated", "group")
+]
 _LEARNED = slice(_ROW["history"], _ROW["fields"])
 _SITE_CREDITS = {"raise": SITE_WEIGHT, "lower": -SITE_WEIGHT}
 
