@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
+from math import isfinite
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -52,6 +53,12 @@ def _decoder(kind: type[T]) -> Callable[[str | bytes], T]:
 
 
 def parse_as(source: Any, kind: type[T]) -> T:
+    if (
+        isinstance(source, dict)
+        and isinstance(value := source.get("value"), float)
+        and not isfinite(value)
+    ):
+        raise InputError("`value` must be a finite number")  # JSON would make it null, which unsets
     try:
         text = source if isinstance(source, str | bytes) else msgspec.json.encode(source)
         try:

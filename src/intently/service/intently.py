@@ -82,8 +82,6 @@ class Intently:
     def edit_profile(self, user: str, *edits: Mapping[str, Any]) -> ProfileView:
         """Each edit has the fields of an `edit` event, from `action` on. One bad edit stops them all."""
         home = self.installation
-        if any(edit.get("value") != edit.get("value") for edit in edits):  # JSON would make it null
-            raise InputError("`value` must be a number from 0 to 1, not NaN")
         about = [{"type": "edit", "id": new_id(), "user": user} for _ in edits]
         events = [parse_as({**edit, **own}, Edit) for edit, own in zip(edits, about, strict=True)]
         if events:
