@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from msgspec.structs import astuple
 
 from intently.bounded_cache import BoundedCache
 from intently.records.events import Result
@@ -87,7 +88,7 @@ def test_a_text_is_described_alike_alone_and_among_others():
     [alone] = describe([Result("a", title="Otters of the river.")])
     others = [Result(str(n), title=f"Der Biber und der Damm {n}") for n in range(300)]
     among = describe([*others, Result("a", title="Otters of the river!")])[-1]
-    assert among == alone
+    assert astuple(among) == astuple(alone)
 
 
 def test_highlighting_and_entities_are_not_words():
