@@ -16,7 +16,6 @@ import numpy as np
 from msgspec import structs
 
 from intently import Intently
-from intently.behaviour.tally import tally_clicks
 from intently.ranking.fusion import Fusion
 from intently.ranking.signals import FAMILIES, SIGNALS, Signal
 from intently.ranking.training import HELD_OUT_SHARE, Example, fit, ndcg, scores_under
@@ -35,10 +34,7 @@ def replayed(intently: Intently) -> tuple[list[Example], TasteModel | None]:
     with home.database.reading() as tx:
         while keys := reading.query_keys(tx, after):
             for key in keys:
-                history = QueryHistory.of(home, tx, key)
-                window.offer(key, history)
-                if history.sessions:
-                    window.positions.add(tally_clicks(history.sessions))
+                window.offer(key, QueryHistory.of(home, tx, key))
             after = keys[-1]
         return replay(home, Moment(home, tx), window)
 

@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from intently.ranking.signals import FAMILIES
+from intently.ranking.signals import FAMILIES, FAMILY_OF
 from intently.records.models import Forest
 from intently.text.arrays import Floats
 
 
 def read_forest(trees: Sequence[Mapping[str, Any]]) -> Forest:
     """From `Booster.dump_model()["tree_info"]`. Each split's gain or loss goes to its signal's family."""
-    firsts = list(FAMILIES.values())
     features, thresholds, below, above = list[int](), list[float](), list[int](), list[int]()
     credits: list[list[float]] = []
 
@@ -26,9 +25,9 @@ def read_forest(trees: Sequence[Mapping[str, Any]]) -> Forest:
         credits.append(credit.round(5).tolist())
         if "leaf_value" in node:
             return 0
-        depths, family = [], np.searchsorted(firsts, node["split_feature"], "right") - 1
+        depths, family = [], FAMILY_OF[node["split_feature"]]
         for links, child in ((below, node["left_child"]), (above, node["right_child"])):
-            step = np.zeros(len(firsts))
+            step = np.zeros(len(FAMILIES))
             step[family] = (
                 child.get("leaf_value", child.get("internal_value")) - node["internal_value"]
             )
@@ -39,7 +38,7 @@ def read_forest(trees: Sequence[Mapping[str, Any]]) -> Forest:
     roots, depth = [], 0
     for tree in trees:
         roots.append(len(features))
-        depth = max(depth, add(tree["tree_structure"], np.zeros(len(firsts))))
+        depth = max(depth, add(tree["tree_structure"], np.zeros(len(FAMILIES))))
     return Forest(roots, depth, features, thresholds, below, above, credits)
 
 

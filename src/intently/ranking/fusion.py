@@ -3,7 +3,7 @@
 import numpy as np
 
 from intently.ranking.forest import Trees
-from intently.ranking.signals import FAMILIES, SIGNALS, Signal
+from intently.ranking.signals import FAMILIES, FAMILY_OF, SIGNALS, Signal
 from intently.records.models import LearnedRanker
 from intently.text.arrays import Floats, membership
 
@@ -18,7 +18,6 @@ FIXED_WEIGHTS = {
     Signal.SHORT_TOPICS: 2.0,
     Signal.GOAL: 3.0,
 }
-_FAMILY_OF = np.searchsorted(list(FAMILIES.values()), np.arange(SIGNALS), "right") - 1
 
 
 def fixed_weights() -> Floats:
@@ -32,7 +31,7 @@ class Fusion:
 
     def __init__(self, learned: LearnedRanker | None = None) -> None:
         weights = np.array(learned.weights) if learned else fixed_weights()
-        self._by_family = (membership(_FAMILY_OF, len(FAMILIES)).T * weights).astype(np.float32)
+        self._by_family = (membership(FAMILY_OF, len(FAMILIES)).T * weights).astype(np.float32)
         self._trees = Trees(learned.forest) if learned else None
         self.calibration = learned.calibration if learned else (1.0, 0.0)
 

@@ -57,6 +57,7 @@ FAMILIES = {
     "similar": Signal.SIMILAR_PEOPLE,
     "fields": Signal.OWN_CATEGORIES,
 }
+FAMILY_OF = np.searchsorted(list(FAMILIES.values()), np.arange(SIGNALS), "right") - 1
 _NO_HISTORY = History()
 
 

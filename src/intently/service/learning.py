@@ -2,7 +2,6 @@
 
 from msgspec import structs
 
-from intently.behaviour.tally import tally_clicks
 from intently.interests.groups import GroupThumbs
 from intently.records.models import SITE_KEY, QueryModel, SiteModel
 from intently.records.replies import LearnSummary
@@ -41,10 +40,7 @@ def learn(home: Installation) -> LearnSummary:
                 history = QueryHistory.of(home, tx, key)
                 searches += len(history.episodes)
                 window.offer(key, history)
-                model = history.counts()
-                if history.sessions:
-                    window.positions.add(model.tally if model else tally_clicks(history.sessions))
-                if model and history.has_crowd():
+                if history.has_crowd() and (model := history.counts()):
                     goals, _ = history.goals(tx, model.method)
                     learned.append((key, structs.replace(model, goals=goals)))
                     with_goals += len(goals) > 1

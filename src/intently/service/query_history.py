@@ -1,6 +1,7 @@
 """One query's searches, and what can be learned from them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from intently.behaviour.episodes import Episode
 from intently.behaviour.feedback import FeedbackSession, feedback_sessions
@@ -8,7 +9,7 @@ from intently.behaviour.query_kind import click_entropy, query_kind
 from intently.behaviour.tally import tally_clicks
 from intently.goals.learning import learn_goals
 from intently.records.events import Result
-from intently.records.models import LearnedGoal, QueryModel
+from intently.records.models import ClickTally, LearnedGoal, QueryModel
 from intently.service.installation import Installation
 from intently.settings import GoalMethod
 from intently.store import reading
@@ -37,9 +38,13 @@ class QueryHistory:
     def has_crowd(self) -> bool:
         return len({session.person for session in self.clicked}) >= LEAST_CROWD
 
+    @cached_property
+    def tally(self) -> ClickTally | None:
+        return tally_clicks(self.sessions) if self.sessions else None
+
     def counts(self) -> QueryModel | None:
         """The model without its goals. None if no one clicked."""
-        tally = tally_clicks(self.sessions) if self.clicked else None
+        tally = self.tally if self.clicked else None
         if tally is None or not any(tally.clicks):
             return None
         kind, entropy = (

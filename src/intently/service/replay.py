@@ -11,7 +11,6 @@ import numpy as np
 
 from intently.behaviour.episodes import Episode
 from intently.behaviour.position_bias import PositionCounts
-from intently.behaviour.tally import tally_clicks
 from intently.interests.choices import Choices
 from intently.interests.profile import Profile
 from intently.ranking.crowd import Crowd
@@ -50,6 +49,8 @@ class Window:
         self.positions = PositionCounts()  # of every search
 
     def offer(self, key: str, history: QueryHistory) -> None:
+        if history.tally:
+            self.positions.add(history.tally)
         if history.has_crowd():
             self.crowded.add(key)
         for episode in history.episodes[::-1]:
@@ -168,8 +169,8 @@ def _stages(
     positions, stages, height = PositionCounts(), [], window.positions.usual_rates()[:10].sum()
     for start, end in pairwise(cuts):
         history = QueryHistory(home, [past.episode for past in pasts[start:end]])
-        if history.sessions:
-            positions.add(tally_clicks(history.sessions))
+        if history.tally:
+            positions.add(history.tally)
         time = pasts[end].episode.search.at if end < len(pasts) else YEAR_10000_MS
         # These searches all have a click, so they give the curve's shape but not its height.
         rates = positions.usual_rates()
