@@ -131,7 +131,7 @@ def test_a_browsers_token_speaks_only_for_its_own_search(intently, client, token
     assert sent.json()["accepted"] == 1
     stored = {event.type: event for event in intently.export()}
     search, click = stored["search"], stored["click"]
-    assert (click.search, click.session) == (search.id, search.session)
+    assert click.search == search.id
     assert (click.user, click.untrusted, search.untrusted) == (None, True, True)
     assert click.time >= search.time
 

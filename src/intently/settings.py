@@ -10,6 +10,7 @@ from intently.errors import InputError
 SETTINGS_FILE = "intently.toml"
 
 Positive = Annotated[int, msgspec.Meta(gt=0)]
+Origin = Annotated[str, msgspec.Meta(pattern=r"^(?i:https?)://[^/?#*\s]+/?\Z")]
 GoalMethod = Literal["mixture", "pseudo-documents"]
 
 
@@ -24,6 +25,10 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     max_request_bytes: Positive = 16_000_000
     browser_requests_per_minute: Positive = 1200
     allowed_hosts: tuple[str, ...] = ()
+    tracker_origins: tuple[Origin, ...] = ()
+    sign_up: bool | None = None
+    identity_header: Annotated[str, msgspec.Meta(pattern=r"^[\w-]+\Z")] | None = None
+    trusted_proxies: tuple[str, ...] = ("127.0.0.1", "::1")
 
 
 def load_settings(folder: Path, overrides: dict[str, Any]) -> Settings:

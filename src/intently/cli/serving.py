@@ -32,7 +32,7 @@ def serve(
     say(f"Intently is starting at http://{shown}:{port} (Ctrl+C stops it)", bold=True)
     say(f"The API key is in {key_place}")
     with relearning(data, load_settings(data, {}).learn_minutes):
-        server.serve(data, address, port)
+        server.serve(data, address, port, {})
 
 
 def demo(

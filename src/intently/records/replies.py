@@ -70,6 +70,7 @@ class Goal(Struct, frozen=True):
 
 class Reply(Struct, frozen=True):
     search: str | None
+    token: str | None  # for the tracker
     goals: list[Goal]
     kind: QueryKind | None
     click_entropy: float | None
@@ -87,6 +88,8 @@ class Failure(Struct, frozen=True):
 class SearchReply(Reply, frozen=True):
     results: list[Found]
     failures: list[Failure]
+    correction: str | None
+    related: list[str]
 
 
 class Rejection(Struct, frozen=True):

@@ -7,15 +7,18 @@ from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 from intently.errors import InputError
+from intently.service.tokens import SearchTokens
 from intently.settings import load_settings
 from intently.store.appending import Appender
 from intently.store.catalogue import Catalogue
 from intently.store.database import Database
+from intently.store.secrets import secret
 
 if TYPE_CHECKING:
     from intently.service.ranker import Ranker
     from intently.service.understanding import Understanding
     from intently.sources.embedded import EmbeddedEngine
+    from intently.sources.federation import Sources
 
 DATABASE_FILE = "intently.db"
 
@@ -50,6 +53,16 @@ class Installation:
         return EmbeddedEngine(self.folder / "index")
 
     @cached_property
+    def sources(self) -> "Sources":
+        from intently.sources.federation import Sources
+
+        return Sources(self.settings, self.engine)
+
+    @cached_property
+    def tokens(self) -> SearchTokens:
+        return SearchTokens(secret(self.database, "signing"))
+
+    @cached_property
     def understanding(self) -> "Understanding":
         from intently.service.understanding import Understanding
 
@@ -58,6 +71,8 @@ class Installation:
     def close(self) -> None:
         if self.is_ranking:
             self.ranker.close()
+        if "sources" in vars(self):
+            self.sources.close()
         self.database.close()
 
     @property

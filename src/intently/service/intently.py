@@ -20,10 +20,12 @@ from intently.records.replies import (
     SearchDetail,
     SearchReply,
 )
+from intently.records.sources import SearchOptions
 from intently.service.editing import with_known_topics
 from intently.service.importing import import_files
 from intently.service.installation import Installation, new_id
 from intently.service.recording import record, store_events
+from intently.service.searching import search
 from intently.service.topic_setup import change_topics, current_setup, summary_of
 from intently.settings import GoalMethod
 from intently.store import reading
@@ -55,11 +57,12 @@ class Intently:
         return self.installation.ranker.rank(request)
 
     def search(self, query: str, **options: Any) -> SearchReply:
-        """Search the index, with the same options as `rank`."""
+        """Ask the sources. The options are those of `GET /v1/search`."""
+        own = {key: options.pop(key) for key in SearchOptions.__struct_fields__ if key in options}
         request = parse_rank_request({**options, "results": [], "query": query})
         if not query.strip():
             raise InputError("the query is empty")
-        return self.installation.ranker.search(request)
+        return search(self.installation, request, parse_as(own, SearchOptions))
 
     def record(self, events: Iterable[object] | Event) -> Receipt:
         """Add events, as dictionaries or JSON. The accepted ones are on disk when it returns."""

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
-from msgspec import structs
-
 from intently.errors import InputError, UnavailableError
 from intently.goals.grouping import for_one_person, goals_of
 from intently.interests.profile import Profile, query_as_page
@@ -17,7 +15,7 @@ from intently.ranking.order import Ordering, order_results
 from intently.ranking.signals import Searcher, signals_of
 from intently.records.events import Result, Search, person_key
 from intently.records.profiles import ProfileView
-from intently.records.replies import Found, Goal, RankReply, RankRequest, SearchReply
+from intently.records.replies import Goal, RankReply, RankRequest
 from intently.service.installation import Installation, new_id, now_ms
 from intently.service.knowledge import Generation, Knowledge
 from intently.service.people import People
@@ -96,20 +94,8 @@ class Ranker:
         search, tidy_up = (
             self._record(request, rows, untrusted) if request.record else (None, lambda: None)
         )
-        return RankReply(
-            search, goals, known.crowd.kind, known.crowd.click_entropy, ranked
-        ), tidy_up
-
-    def search(self, request: RankRequest, *, untrusted: bool = False) -> SearchReply:
-        """Ask the engine for `request.query`, then rank what it finds."""
-        depth = min(self._home.settings.search_depth, self._home.settings.max_results)
-        results = self._home.engine.search(request.query or "", depth)
-        reply = self.rank(structs.replace(request, results=results), untrusted=untrusted)
-        found = [
-            Found(*structs.astuple(ranked), *structs.astuple(results[ranked.original_rank - 1])[1:])
-            for ranked in reply.results
-        ]
-        return SearchReply(reply.search, reply.goals, reply.kind, reply.click_entropy, found, [])
+        token, crowd = search and self._home.tokens.issue(search), known.crowd
+        return RankReply(search, token, goals, crowd.kind, crowd.click_entropy, ranked), tidy_up
 
     def view(self, person: str, time: int | None) -> ProfileView:
         with self._home.database.reading() as tx:

@@ -15,12 +15,12 @@ from intently.web.site import Site
 from intently.web.tracking import track
 
 
-def create_app(intently: Intently) -> Litestar:
+def create_app(intently: Intently, address: str = "127.0.0.1") -> Litestar:
     intently.installation.ranker.warm_up()
     return Litestar(
         [api, pages, asset, track, healthz, openapi],
         guards=[known_host],
-        state=State({"site": Site(intently)}),
+        state=State({"site": Site(intently, address)}),
         exception_handlers=failures.HANDLERS,
         openapi_config=None,
         request_max_body_size=intently.installation.settings.max_request_bytes,

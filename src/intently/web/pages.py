@@ -8,11 +8,13 @@ from litestar.params import FromQuery
 from intently.errors import NotFoundError
 from intently.logs.native import parse_rank_request
 from intently.records.events import Shown
+from intently.records.sources import SearchOptions
 from intently.service.layout import arrange
+from intently.service.searching import search
 from intently.text.snippets import QueryMatcher
 from intently.web.guards import within_browser_limit
 from intently.web.rendering import render
-from intently.web.signing import VISITOR_SECONDS, Ticket
+from intently.web.signing import VISITOR_SECONDS
 from intently.web.site import AnyRequest, site_of
 
 COOKIE = "intently"
@@ -36,7 +38,7 @@ def search_page(request: AnyRequest, q: FromQuery[str] = "") -> Response[str]:
         return _home(request)
     session = site.signatures.session(request.cookies.get(COOKIE, "")) or token_urlsafe(16)
     asked = parse_rank_request({"results": [], "query": q, "session": session})
-    reply = site.home.ranker.search(asked, untrusted=True)
+    reply = search(site.home, asked, SearchOptions(), untrusted=True)
     assert reply.search is not None
     sections = arrange(reply, OPEN_IN_A_GROUP, OPEN_IN_A_LIST)
     shown = Shown(
@@ -47,7 +49,7 @@ def search_page(request: AnyRequest, q: FromQuery[str] = "") -> Response[str]:
         results=[result.id for section in sections for result in section.open],
     )
     site.intently.record([shown])
-    token = site.signatures.token(Ticket(reply.search, None, session))
+    token = reply.token
     page = render(
         request,
         "results.html",

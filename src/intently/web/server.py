@@ -32,7 +32,7 @@ def check_free(host: str, port: int) -> str:
     return str(address[0])
 
 
-def serve(data: Path, address: str, port: int) -> None:
+def serve(data: Path, address: str, port: int, overrides: dict[str, Any]) -> None:
     server = Granian(
         "intently",
         address=address,
@@ -42,17 +42,17 @@ def serve(data: Path, address: str, port: int) -> None:
         log_level=LogLevels.error,
         workers_kill_timeout=10,
     )
-    server.serve(target_loader=partial(_load, data), wrap_loader=False)
+    server.serve(target_loader=partial(_load, data, address, overrides), wrap_loader=False)
 
 
-def _load(data: Path) -> Any:
+def _load(data: Path, address: str, overrides: dict[str, Any]) -> Any:
     """Runs in the worker, so that the supervising process stays small."""
     from intently.service.intently import Intently
     from intently.web.app import create_app
     from intently.web.fast_lane import FastLane
 
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
-    app = FastLane(create_app(Intently(data)))
+    app = FastLane(create_app(Intently(data, **overrides), address))
     _return_free_memory()
     gc.freeze()  # or every full collection would walk all that start-up made
     return app

@@ -1,6 +1,7 @@
 """What every handler needs."""
 
 import os
+from ipaddress import ip_address
 from typing import Any, cast
 
 from litestar import Request
@@ -17,9 +18,10 @@ AnyRequest = Request[Any, Any, Any]
 
 
 class Site:
-    def __init__(self, intently: Intently) -> None:
+    def __init__(self, intently: Intently, address: str) -> None:
         self.intently, self.home = intently, intently.installation
         self.settings = self.home.settings
+        self.is_on_loopback = ip_address(address).is_loopback
         self.api_key = os.fsencode(api_key(self.home))
         self.signatures = Signatures(secret(self.home.database, "signing"))
         self.browser_limit = RateLimit(self.settings.browser_requests_per_minute)

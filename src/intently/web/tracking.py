@@ -34,14 +34,14 @@ def track(request: AnyRequest, body: RawBody) -> Receipt:
         report = msgspec.json.decode(body, type=Report)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise InputError(str(error)) from None
-    ticket = site.signatures.ticket(report.token)
-    if ticket is None:
+    search = site.home.tokens.search_of(report.token)
+    if search is None:
         raise PermissionDeniedException("`token` is not valid, or has expired")
     if len(report.events) > MOST_EVENTS or any(
         e.get("type") not in REPORTABLE for e in report.events
     ):
         raise InputError(f"`events` takes at most {MOST_EVENTS} of: {', '.join(REPORTABLE)}")
-    vouched = msgspec.structs.asdict(ticket) | {"untrusted": True, "time": None}
+    vouched = {"search": search, "user": None, "session": None, "untrusted": True, "time": None}
     return site.intently.record(
-        event | vouched | {"id": f"{ticket.search}-b{event.get('id')}"} for event in report.events
+        event | vouched | {"id": f"{search}-b{event.get('id')}"} for event in report.events
     )

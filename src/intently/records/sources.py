@@ -1,0 +1,31 @@
+"""What is asked of the sources, and what they answer together."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from intently.records.events import Id, Result
+from intently.records.replies import Failure
+
+IMAGES = "images"  # the context of an image search
+
+Language = Annotated[str, Meta(pattern=r"^([a-z]{2,3})?\Z")]
+Region = Annotated[str, Meta(pattern=r"^([A-Z]{2})?\Z")]
+SafeSearch = Literal["off", "moderate", "strict"]
+
+
+class SearchOptions(Struct, frozen=True):
+    source: Id | None = None  # None asks them all
+    images: bool = False
+    language: Language = ""
+    region: Region = ""
+    safe: SafeSearch = "moderate"
+
+
+class Gathered(Struct, frozen=True):
+    """An image has the fields `image` and `thumbnail`. Among several sources, each result has `found_by`."""
+
+    results: list[Result]
+    failures: list[Failure] = []
+    corrections: list[str] = []
+    suggestions: list[str] = []

@@ -1,0 +1,41 @@
+"""Searching: ask the sources, then rank what they found."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from intently.records.events import Result
+from intently.records.replies import Found, RankReply, RankRequest, SearchReply
+from intently.records.sources import IMAGES, Gathered, SearchOptions
+from intently.service.installation import Installation
+
+
+def search(
+    home: Installation, request: RankRequest, options: SearchOptions, *, untrusted: bool = False
+) -> SearchReply:
+    gathered = home.sources.gather(request.query or "", options)
+    request = structs.replace(
+        request,
+        results=gathered.results,
+        context=request.context or (IMAGES if options.images else None),
+        # An outage is not a query that found nothing.
+        record=request.record and bool(gathered.results or not gathered.failures),
+    )
+    return _with_texts(home.ranker.rank(request, untrusted=untrusted), gathered)
+
+
+def _found(reply: RankReply, results: Sequence[Result]) -> list[Found]:
+    return [
+        Found(*structs.astuple(ranked), *structs.astuple(results[ranked.original_rank - 1])[1:])
+        for ranked in reply.results
+    ]
+
+
+def _with_texts(reply: RankReply, gathered: Gathered) -> SearchReply:
+    found = _found(reply, gathered.results)
+    return SearchReply(
+        **structs.asdict(reply) | {"results": found},
+        failures=gathered.failures,
+        correction=None,
+        related=[],
+    )
