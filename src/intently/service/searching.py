@@ -33,9 +33,5 @@ def _found(reply: RankReply, results: Sequence[Result]) -> list[Found]:
 
 def _with_texts(reply: RankReply, gathered: Gathered) -> SearchReply:
     found = _found(reply, gathered.results)
-    return SearchReply(
-        **structs.asdict(reply) | {"results": found},
-        failures=gathered.failures,
-        correction=None,
-        related=[],
-    )
+    about = (reply.search, reply.token, reply.goals, reply.kind, reply.click_entropy)
+    return SearchReply(*about, found, gathered.failures, None, [])
