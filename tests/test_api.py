@@ -152,6 +152,7 @@ def test_openapi_describes_every_route_and_body(client):
         "/healthz",
         "/v1/rank",
         "/v1/search",
+        "/v1/completions",
         "/v1/events",
         "/v1/searches/{id}",
         "/v1/profiles/{user}",

@@ -7,7 +7,7 @@ from intently.settings import GoalMethod
 
 # Raise it when a stored model would be misread: older ones are then ignored until the next `learn`.
 MODEL_FORMAT = 1
-SITE_KEY = "site"  # every other model is stored under a query's key
+SITE_KEY = "site"  # a query's model is under its key; store/suggestions.py has keys of its own
 
 
 class ClickTally(Struct, frozen=True):
@@ -36,6 +36,17 @@ class QueryModel(Struct, frozen=True):
     click_entropy: float
     method: GoalMethod
     goals: list[LearnedGoal]
+
+
+class Popular(Struct, frozen=True, array_like=True, gc=False):
+    """A query that may be shown to anyone."""
+
+    query: str
+    people: int
+
+
+class Suggestions(Struct, frozen=True, array_like=True):
+    best: list[Popular]
 
 
 class TasteModel(Struct, frozen=True):

@@ -16,6 +16,7 @@ from intently.store.secrets import secret
 
 if TYPE_CHECKING:
     from intently.service.ranker import Ranker
+    from intently.service.suggesting import Suggester
     from intently.service.understanding import Understanding
     from intently.sources.embedded import EmbeddedEngine
     from intently.sources.federation import Sources
@@ -57,6 +58,12 @@ class Installation:
         from intently.sources.federation import Sources
 
         return Sources(self.settings, self.engine)
+
+    @cached_property
+    def suggester(self) -> "Suggester":
+        from intently.service.suggesting import Suggester
+
+        return Suggester(self)
 
     @cached_property
     def tokens(self) -> SearchTokens:

@@ -64,6 +64,20 @@ class Intently:
             raise InputError("the query is empty")
         return search(self.installation, request, parse_as(own, SearchOptions))
 
+    def complete(
+        self,
+        prefix: str,
+        *,
+        user: str | None = None,
+        session: str | None = None,
+        context: str | None = None,
+    ) -> list[str]:
+        """Up to eight queries that begin with `prefix`: the person's own, then the crowd's."""
+        about = {"query": prefix, "user": user, "session": session, "context": context}
+        asked = parse_rank_request({"results": [], **about})
+        person = person_key(asked.user, asked.session)
+        return self.installation.suggester.complete(asked.query or "", person, asked.context)
+
     def record(self, events: Iterable[object] | Event) -> Receipt:
         """Add events, as dictionaries or JSON. The accepted ones are on disk when it returns."""
         if isinstance(events, str):

@@ -9,6 +9,7 @@ from intently.service.installation import Installation, now_ms
 from intently.service.people import SNAPSHOT_EVENTS, Standing
 from intently.service.query_history import QueryHistory
 from intently.service.replay import Window, train_ranker
+from intently.service.suggestion_learning import SuggestionLearner
 from intently.service.understanding import Moment
 from intently.store import models, reading
 
@@ -28,7 +29,7 @@ def _settings(home: Installation) -> str:
 def learn(home: Installation) -> LearnSummary:
     with home.database.writing() as tx:
         generation, events_seen = models.begin_generation(tx, now_ms()), reading.events_so_far(tx)
-    window = Window()
+    window, suggestions = Window(), SuggestionLearner()
     searches = queries = with_goals = 0
     after = ""
     while True:
@@ -40,13 +41,15 @@ def learn(home: Installation) -> LearnSummary:
                 history = QueryHistory.of(home, tx, key)
                 searches += len(history.episodes)
                 window.offer(key, history)
+                suggestions.offer(key, history.episodes)
                 if history.has_crowd() and (model := history.counts()):
                     goals, _ = history.goals(tx, model.method)
                     learned.append((key, structs.replace(model, goals=goals)))
                     with_goals += len(goals) > 1
         with home.database.writing() as tx:
-            models.save(tx, generation, learned)
+            models.save(tx, generation, [*learned, *suggestions.take_popular()])
         queries, after = queries + len(keys), keys[-1]
+    suggestions.finish(home.database, generation)
 
     with home.database.reading() as tx:
         moment = Moment(home, tx)

@@ -13,7 +13,8 @@ from intently.service.installation import Installation
 def search(
     home: Installation, request: RankRequest, options: SearchOptions, *, untrusted: bool = False
 ) -> SearchReply:
-    gathered = home.sources.gather(request.query or "", options)
+    query = request.query or ""
+    gathered = home.sources.gather(query, options)
     request = structs.replace(
         request,
         results=gathered.results,
@@ -21,7 +22,12 @@ def search(
         # An outage is not a query that found nothing.
         record=request.record and bool(gathered.results or not gathered.failures),
     )
-    return _with_texts(home.ranker.rank(request, untrusted=untrusted), gathered)
+    reply = home.ranker.rank(request, untrusted=untrusted)
+    return structs.replace(
+        _with_texts(reply, gathered),
+        correction=home.suggester.correct(query, request.context, gathered, options),
+        related=home.suggester.related(query, request.context, reply.goals, gathered.suggestions),
+    )
 
 
 def _found(reply: RankReply, results: Sequence[Result]) -> list[Found]:

@@ -40,6 +40,20 @@ def search(
     )
 
 
+@get("/completions", sync_to_thread=True)
+def completions(
+    request: AnyRequest,
+    q: Annotated[str, QueryParameter(max_length=MAX_QUERY_CHARACTERS)] = "",
+    user: FromQuery[str | None] = None,
+    session: FromQuery[str | None] = None,
+    context: FromQuery[str | None] = None,
+) -> list[str]:
+    """Queries that begin with what has been typed."""
+    return site_of(request).intently.complete(
+        q, user=user or None, session=session or None, context=context or None
+    )
+
+
 @post("/events", status_code=200, sync_to_thread=True, opt={"body": list[Event]})
 def events(request: AnyRequest, body: RawBody) -> Receipt:
     """Add events, as an array or as JSON Lines. The reply comes once they are on disk."""
@@ -96,7 +110,17 @@ async def healthz() -> dict[str, str]:
 
 api = Router(
     "/v1",
-    route_handlers=[rank, search, events, search_detail, profile, edit_profile, topics, set_topics],
+    route_handlers=[
+        rank,
+        search,
+        completions,
+        events,
+        search_detail,
+        profile,
+        edit_profile,
+        topics,
+        set_topics,
+    ],
     guards=[api_key_given],
     security=[{"key": []}],
 )
