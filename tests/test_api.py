@@ -2,7 +2,6 @@ import json
 import re
 import stat
 
-import pytest
 from litestar.testing import TestClient
 
 from intently import Intently
@@ -114,33 +113,6 @@ def test_browsers_are_rate_limited_and_the_api_is_not(tmp_path):
         refused = [r for r in (client.get("/") for _ in range(5)) if r.status_code == 429]
         assert 0 < int(refused[0].headers["Retry-After"]) <= 60
         assert {client.get("/v1/search?q=a", headers=KEY).status_code for _ in range(5)} == {200}
-
-
-def track(client, token, *events):
-    return client.post("/track", json={"token": token, "events": events})
-
-
-@pytest.fixture
-def token(client):
-    return re.search('data-intently-token="(.+?)"', client.get("/search?q=cat").text)[1]
-
-
-def test_a_browsers_token_speaks_only_for_its_own_search(intently, client, token):
-    claims = {"user": "ann", "search": "other", "untrusted": False, "time": START}
-    sent = track(client, token, {"type": "click", "id": "1", "result": "r", **claims})
-    assert sent.json()["accepted"] == 1
-    stored = {event.type: event for event in intently.export()}
-    search, click = stored["search"], stored["click"]
-    assert click.search == search.id
-    assert (click.user, click.untrusted, search.untrusted) == (None, True, True)
-    assert click.time >= search.time
-
-
-def test_a_browser_needs_its_token_and_sends_only_a_few_interactions(client, token):
-    click = {"type": "click", "id": "1", "result": "r"}
-    assert track(client, "x" + token, click).status_code == 403
-    assert track(client, token, {"type": "document", "id": "d"}).status_code == 400
-    assert track(client, token, *[click] * 21).status_code == 400
 
 
 def test_openapi_describes_every_route_and_body(client):

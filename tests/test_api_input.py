@@ -94,8 +94,6 @@ def test_a_bad_event_is_explained_and_spares_the_rest(server, event, named):
         ("/v1/events", "[{}, ]", 400, "byte"),
         ("/v1/events", r'[{}, {"id": "\ud83d"}]', 400, "$[1].id"),
         ("/v1/events", "[" * 100_000, 400, "not a JSON array"),
-        ("/track", "{}", 400, "`token`"),
-        ("/track", '{"token": "é.é.é", "events": []}', 403, "`token`"),
         ("/v1/rank", None, 405, "Not Allowed"),
         ("/v1/search", None, 400, "'q'"),
         ("/v1/search?q=", None, 400, "`q`"),
