@@ -1,7 +1,9 @@
 """Settings, read from `intently.toml` in the data folder."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -12,6 +14,46 @@ SETTINGS_FILE = "intently.toml"
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 Origin = Annotated[str, msgspec.Meta(pattern=r"^(?i:https?)://[^/?#*\s]+/?\Z")]
 GoalMethod = Literal["mixture", "pseudo-documents"]
+SourceKind = Literal[
+    "index", "searxng", "wikipedia", "mediawiki", "brave",
+    "opensearch", "elasticsearch", "meilisearch", "solr", "json",
+]  # fmt: skip
+Role = Literal["id", "url", "title", "text", "image", "thumbnail"]
+SafeSearch = Literal["off", "moderate", "strict"]
+Depth = Annotated[int, msgspec.Meta(gt=0, le=10_000)]
+Parameter = str | int | float | bool
+
+
+class SourceSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One `[[sources]]` table."""
+
+    kind: SourceKind
+    url: str = ""
+    name: Annotated[str, msgspec.Meta(max_length=60)] = ""
+    key: str = ""
+    key_env: str = ""
+    depth: Depth | None = None
+    max_reply_bytes: Positive = 8_000_000
+    params: dict[str, Parameter | list[Parameter]] = {}
+    headers: dict[str, str] = {}
+    body: dict[str, Any] = {}
+    fields: dict[Role, str] = {}
+    search_fields: tuple[str, ...] = ()
+    html: bool = False
+    results: str | None = None
+    page_size: Positive = 20
+    first_page: int = 1
+    safe_values: dict[SafeSearch, Parameter] = {}
+
+    def __post_init__(self) -> None:
+        if not self.url and self.kind not in ("index", "wikipedia", "brave"):
+            raise ValueError(f"{self.kind} needs a `url`, as in --source {self.kind}=URL")
+        if self.url and not re.match(r"(?i)https?://[^/?#\s{}]+([/?]|\Z)", self.url):
+            raise ValueError(f"the `url` of {self.kind} must start with http(s):// and a host")
+
+    def __repr__(self) -> str:
+        """Almost any other field may hold a key."""
+        return f"SourceSettings(kind={self.kind!r}, name={self.name!r})"
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -19,7 +61,9 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     encoder: str | None = None
     topic_fields: tuple[str, ...] = ()
     learn_minutes: Annotated[float, msgspec.Meta(ge=0, le=1e6)] = 10.0
-    search_depth: Annotated[int, msgspec.Meta(gt=0, le=10_000)] = 100
+    search_depth: Depth = 100
+    sources: tuple[SourceSettings, ...] = ()
+    source_seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] = 3.0
     anonymous_weight: Annotated[float, msgspec.Meta(ge=0)] = 20.0
     max_results: Positive = 1000
     max_request_bytes: Positive = 16_000_000
@@ -42,3 +86,19 @@ def load_settings(folder: Path, overrides: dict[str, Any]) -> Settings:
         return msgspec.convert(written | overrides, Settings)
     except msgspec.ValidationError as error:
         raise InputError(f"settings: {error}") from None
+
+
+def with_sources(folder: Path, options: Sequence[str]) -> dict[str, Any]:
+    """The overrides that add each `--source KIND[=URL]` to the sources in the file."""
+    sources = list(load_settings(folder, {}).sources)
+    for option in options:
+        kind, _, url = option.partition("=")
+        if kind.lower() not in (kinds := get_args(SourceKind)):
+            raise InputError(f"--source takes KIND or KIND=URL. The kinds are {', '.join(kinds)}")
+        try:
+            source = msgspec.convert({"kind": kind.lower(), "url": url}, SourceSettings)
+        except msgspec.ValidationError as error:
+            raise InputError(f"--source: {error}") from None
+        if source not in sources:
+            sources.append(source)
+    return {"sources": sources}

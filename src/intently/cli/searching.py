@@ -1,4 +1,4 @@
-"""Commands that fill and query the embedded engine."""
+"""Commands that fill the embedded engine, and search."""
 
 from pathlib import Path
 from typing import Annotated
@@ -14,9 +14,15 @@ from intently.cli.output import (
     progress_bar,
     say,
 )
-from intently.settings import GoalMethod
+from intently.records.replies import SearchReply
+from intently.settings import GoalMethod, SafeSearch, with_sources
 
 RESULTS_IN_A_GROUP, RESULTS_IN_A_LIST = 3, 10
+
+ExtraSources = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KIND[=URL]", help="Also ask this, such as wikipedia or searxng=URL."),
+]
 
 
 def index(
@@ -44,20 +50,49 @@ def search(
         str | None, typer.Option(help="Rank for people interested in this topic.")
     ] = None,
     personalize: Annotated[bool, typer.Option(help="Use the person's profile.")] = True,
+    source: ExtraSources = None,
+    images: Annotated[bool, typer.Option("--images", help="Search for images.")] = False,
+    language: Annotated[str, typer.Option(help="A code such as de.")] = "",
+    region: Annotated[str, typer.Option(help="A country's code, such as AT.")] = "",
+    safe: Annotated[SafeSearch, typer.Option(help="Safe search.")] = "moderate",
     as_json: AsJson = False,
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Search, and print the results by goal."""
+    from intently.service.intently import Intently
+
+    with Intently(data, **with_sources(data, source or [])) as intently:
+        reply = intently.search(
+            query,
+            user=user,
+            as_group=as_group,
+            personalize=personalize,
+            images=images,
+            language=language.lower(),
+            region=region.upper(),
+            safe=safe,
+        )
+        has_sources = bool(intently.installation.sources.names())
+    for failure in reply.failures:
+        say(f"{failure.source}: {failure.error}", err=True)
+    if as_json:
+        print_json([reply])
+    elif has_sources:
+        _print_reply(reply)
+    else:
+        say("The index is empty: run `intently index PATH`, or add `--source wikipedia`.")
+    if reply.failures and not reply.results:
+        raise typer.Exit(1)
+
+
+def _print_reply(reply: SearchReply) -> None:
     from intently.service.layout import arrange
 
-    with opened(data) as intently:
-        reply = intently.search(query, user=user, as_group=as_group, personalize=personalize)
-        if as_json:
-            print_json([reply])
-        elif not reply.results:
-            empty = not len(intently.installation.engine)
-            say("The index is empty: run `intently index PATH`." if empty else "Nothing was found.")
-    for section in [] if as_json else arrange(reply, RESULTS_IN_A_GROUP, RESULTS_IN_A_LIST):
+    if reply.correction:
+        say(f"Did you mean: {reply.correction}")
+    if not (reply.results or reply.failures):
+        say("Nothing was found.")
+    for section in arrange(reply, RESULTS_IN_A_GROUP, RESULTS_IN_A_LIST):
         if section.heading:
             say(
                 section.heading + (f" ({section.goal.share:.0%})" if section.goal else ""),
@@ -71,6 +106,8 @@ def search(
         if section.folded:
             say(f"  and {len(section.folded)} more")
         say()
+    if reply.related:
+        say(f"Related: {', '.join(reply.related)}")
 
 
 def goals(

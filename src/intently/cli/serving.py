@@ -1,15 +1,17 @@
 """Commands that start the server."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from intently.cli.options import DEFAULT_DATA, Data, Port, opened
 from intently.cli.output import print_goal_report, say
+from intently.cli.searching import ExtraSources
 from intently.records.replies import GoalReport
-from intently.settings import load_settings
+from intently.settings import load_settings, with_sources
 
 T = TypeVar("T")
 DEFAULT_PORT = 8000
@@ -21,18 +23,20 @@ def serve(
     port: Port = DEFAULT_PORT,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK,
     data: Data = DEFAULT_DATA,
+    source: ExtraSources = None,
 ) -> None:
     """Serve the pages and the API."""
     from intently.service.schedule import relearning
     from intently.web import server
 
     address = server.check_free(host, port)
-    key_place = _in_own_process(_check_folder, data)
+    overrides = with_sources(data, source or [])
+    key_place = _in_own_process(partial(_check_folder, overrides), data)
     shown = f"[{host}]" if ":" in host else host
     say(f"Intently is starting at http://{shown}:{port} (Ctrl+C stops it)", bold=True)
     say(f"The API key is in {key_place}")
     with relearning(data, load_settings(data, {}).learn_minutes):
-        server.serve(data, address, port, {})
+        server.serve(data, address, port, overrides)
 
 
 def demo(
@@ -56,11 +60,13 @@ def _in_own_process(work: Callable[[Path], T], data: Path) -> T:
         return pool.submit(work, data).result()
 
 
-def _check_folder(data: Path) -> str:
+def _check_folder(overrides: dict[str, Any], data: Path) -> str:
     """Reports a bad folder or setting before any worker starts. Returns where the API key is."""
     from intently.service.api_key import api_key, key_place
+    from intently.service.intently import Intently
 
-    with opened(data) as intently:
+    with Intently(data, **overrides) as intently:
+        intently.installation.sources.names()  # finds a missing key
         api_key(intently.installation)
         if intently.installation.settings.encoder:
             intently.rank([], record=False)  # fetches the model, or says why it cannot

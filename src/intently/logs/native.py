@@ -15,6 +15,7 @@ from intently.errors import InputError
 from intently.logs.json_records import split_array
 from intently.records.events import Event
 from intently.records.replies import RankRequest
+from intently.records.roles import as_text
 
 T = TypeVar("T")
 _IDS = ("id", "user", "session", "search", "result", "query", "context", "topic")
@@ -123,14 +124,6 @@ def _tidy_item(item: Any) -> Any:
 
 def _as_id(value: Any) -> Any:
     return str(value) if type(value) is int else value
-
-
-def as_text(value: Any, *, first_only: bool = False) -> Any:
-    """Engines send a number for a title such as 1984, and a list for a field with several values."""
-    parts = value if isinstance(value, list) else [value]
-    if all(type(part) in (str, int, float) for part in parts):
-        return " ".join(map(str, parts[:1] if first_only else parts))
-    return value
 
 
 def epoch_milliseconds(time: str | float) -> int:

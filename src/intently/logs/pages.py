@@ -11,30 +11,15 @@ import msgspec
 from intently.errors import InputError
 from intently.logs.files import FileError, TextFile
 from intently.logs.json_records import json_records
-from intently.logs.native import as_text
 from intently.logs.tables import Table, column_key
 from intently.records.events import Fields
-from intently.records.pages import Page
+from intently.records.pages import MARK, Page, address_in
 from intently.records.replies import Problem
+from intently.records.roles import USUAL_NAMES, as_text
 from intently.text.markup import html_page, markdown_page
 
-COLUMNS = {
-    "id": ("id", "docid", "documentid", "uid", "sku"),
-    "url": ("url", "link", "uri", "href", "permalink"),
-    "title": ("title", "name", "headline", "subject"),
-    "text": (
-        "text",
-        "body",
-        "content",
-        "contents",
-        "description",
-        "abstract",
-        "summary",
-        "snippet",
-    ),
-}
 _NEEDS = "a `title` or `text` (or `name`, `body`, `content`, `description`)"
-_ROLE_OF = {name: role for role, names in COLUMNS.items() for name in names}
+_ROLE_OF = {name: role for role, names in USUAL_NAMES.items() for name in names}
 _PAGE_READERS: dict[str, Callable[[str], tuple[str, str]]] = {
     **dict.fromkeys([".md", ".markdown"], markdown_page),
     **dict.fromkeys([".html", ".htm"], html_page),
@@ -130,7 +115,7 @@ def _typed(name: str, cell: str, separator: str) -> str | int | float:
 def _page(record: dict[str, Any]) -> Page:
     names = {column_key(name): name for name, value in record.items() if value not in (None, "")}
     found: dict[str, str] = {}
-    for role, aliases in COLUMNS.items():
+    for role, aliases in USUAL_NAMES.items():
         present = [names[alias] for alias in aliases if alias in names]
         # A page with both a summary and a body is searched by both.
         for name in present if role == "text" else present[:1]:
@@ -139,14 +124,19 @@ def _page(record: dict[str, Any]) -> Page:
                 raise InputError(f"`{name}` must be text")
             found[role] = f"{found[role]}\n{value}" if role in found else value
     title, text, url = found.get("title", ""), found.get("text", ""), found.get("url", "")
-    if not (title or text):
-        raise InputError(f"a page needs {_NEEDS}")
-    page_id = found.get("id") or url or _digest(f"{title}\n{text}")
-    if len(page_id) > 2048:
-        raise InputError("the `id` (or the `url`, if there is none) is over 2,048 characters")
     if isinstance(record.get("fields"), dict):
         record |= record.pop("fields")
     fields: Fields = {name.lower(): value for name, value in record.items() if _is_field(value)}
+    image = address_in(fields, "image")
+    if not (title or text or image):
+        raise InputError(f"a page needs {_NEEDS}")
+    # Images can share a page.
+    page_id = found.get("id") or (_digest(f"{url}\n{image}") if image and not text else url)
+    page_id = page_id or _digest(f"{title}\n{text}")
+    if page_id.startswith(MARK):
+        raise InputError("the `id` starts with a NUL character")
+    if len(page_id) > 2048:
+        raise InputError("the `id` (or the `url`, if there is none) is over 2,048 characters")
     return Page(page_id, url, title, text, fields or None)
 
 

@@ -1,17 +1,17 @@
 """What is asked of the sources, and what they answer together."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from intently.records.events import Id, Result
 from intently.records.replies import Failure
+from intently.settings import SafeSearch as SafeSearch
 
 IMAGES = "images"  # the context of an image search
 
 Language = Annotated[str, Meta(pattern=r"^([a-z]{2,3})?\Z")]
 Region = Annotated[str, Meta(pattern=r"^([A-Z]{2})?\Z")]
-SafeSearch = Literal["off", "moderate", "strict"]
 
 
 class SearchOptions(Struct, frozen=True):

@@ -1,1 +1,1 @@
-"""Search engines, one to a file."""
+"""Asking search engines, and merging what they find."""

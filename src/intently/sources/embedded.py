@@ -10,7 +10,9 @@ from tantivy import DocAddress, Document, Index, Occur, Query, Schema, SchemaBui
 
 from intently.errors import UnavailableError
 from intently.records.events import Result
-from intently.records.pages import Page
+from intently.records.pages import MARK, Page, address_in
+from intently.sources.identity import normal_url
+from intently.sources.images import file_words, image_result
 from intently.text import stopwords
 from intently.text.snippets import QueryMatcher
 from intently.text.tokens import stem, terms, unspaced_characters
@@ -20,6 +22,7 @@ MOST_CLAUSES = 32
 WRITER_BYTES = 64_000_000
 _CLAUSE = re.compile(r'(-?)["“]([^"“”]*)["”]|(-(?=[^\W\d])|)([^\s"“”]+)')
 _STOP_TERMS = frozenset(map(stem, stopwords.LINKS | {"an", "is", "are", "to", "how", "what", "s"}))
+_IMAGE, _IMAGE_ONLY = f"{MARK}image", f"{MARK}image only"
 _decode_page = msgspec.msgpack.Decoder(Page).decode
 
 
@@ -37,8 +40,31 @@ def _indexed(text: str) -> list[str]:
     return [" ".join(terms(text)), " ".join(unspaced_characters(text))]
 
 
+def _address_note(url: str, images: bool) -> str:
+    return f"{MARK}{'image' if images else 'page'} at {url}"
+
+
+def _file_note(term: str) -> str:
+    return f"{MARK}file {term}"
+
+
+def _notes(page: Page) -> list[str]:
+    """What else a page is found by. Apart from its words, these leave text scores alone."""
+    notes, image = [], address_in(page.fields, "image")
+    if image:
+        notes += [_IMAGE, *map(_file_note, terms(file_words(image)))]
+        notes += [_address_note(url, True)] if (url := normal_url(image)) else []
+    if image and not page.text:
+        notes.append(_IMAGE_ONLY)
+    elif url := normal_url(page.url):
+        notes.append(_address_note(url, False))
+    return notes
+
+
 def _document(page: Page) -> Document:
-    document = Document(id=page.id, title=_indexed(page.title), text=_indexed(page.text))
+    document = Document(
+        id=[page.id, *_notes(page)], title=_indexed(page.title), text=_indexed(page.text)
+    )
     document.add_bytes("page", msgspec.msgpack.encode(page))
     return document
 
@@ -57,6 +83,15 @@ class EmbeddedEngine:
 
     def __len__(self) -> int:
         return self._index.searcher().num_docs
+
+    @property
+    def has_images(self) -> bool:
+        return self._find(self._index.searcher(), _IMAGE) is not None
+
+    def id_at(self, url: str, *, images: bool) -> str | None:
+        """The id of the page, or the image, that is held under a normalised URL."""
+        page = self._find(self._index.searcher(), _address_note(url, images))
+        return page.id if page else None
 
     def add(self, pages: Iterable[Page]) -> None:
         """All or nothing. A page replaces any other with its id."""
@@ -86,29 +121,37 @@ class EmbeddedEngine:
         return self._find(self._index.searcher(), page_id)
 
     def _find(self, searcher: Searcher, page_id: str) -> Page | None:
-        hits = searcher.search(Query.term_query(self._schema, "id", page_id, "basic"), 1).hits
+        hits = searcher.search(self._known_as(page_id), 1).hits
         return _stored(searcher, hits[0][1]) if hits else None
 
-    def search(self, query: str, depth: int) -> list[Result]:
+    def _known_as(self, id_or_note: str) -> Query:
+        return Query.term_query(self._schema, "id", id_or_note, "basic")
+
+    def search(self, query: str, depth: int, *, images: bool = False) -> list[Result]:
         """Pages with every word, or if there are none, with any. Nothing typed is an error."""
         wanted, excluded = _parse(query)
         searcher, matcher = self._index.searcher(), QueryMatcher(query)
         needed = [phrase for phrase in wanted if not _STOP_TERMS.issuperset(phrase) or phrase[1:]]
         needed = needed or wanted
-        others = [(Occur.MustNot, self._anywhere(phrase)) for phrase in excluded]
+        others = [(Occur.MustNot, self._anywhere(phrase, images)) for phrase in excluded]
         if len(whole := [term for phrase in wanted for term in phrase]) > 1:
-            others.append((Occur.Should, self._anywhere(whole[:MOST_CLAUSES])))
+            others.append((Occur.Should, self._anywhere(whole[:MOST_CLAUSES], images)))
+        if images:
+            others.append((Occur.Must, Query.const_score_query(self._known_as(_IMAGE), 0)))
+        elif searcher.doc_freq("id", _IMAGE_ONLY):
+            others.append((Occur.MustNot, self._known_as(_IMAGE_ONLY)))
         for least in (len(needed), 1) if needed else ():
-            words = [(Occur.Should, self._anywhere(phrase)) for phrase in needed]
+            words = [(Occur.Should, self._anywhere(phrase, images)) for phrase in needed]
             clauses = [(Occur.Must, Query.boolean_query(words, least)), *others]
             if hits := searcher.search(Query.boolean_query(clauses), depth, count=False).hits:
                 pages = (_stored(searcher, address) for _, address in hits)
-                return [
+                found = [
                     Result(p.id, p.url, p.title, matcher.snippet(p.text), p.fields) for p in pages
                 ]
+                return list(map(image_result, found)) if images else found
         return []
 
-    def _anywhere(self, phrase: list[str]) -> Query:
+    def _anywhere(self, phrase: list[str], images: bool) -> Query:
         title, text = (
             Query.phrase_query(self._schema, field, list(phrase))
             if len(phrase) > 1
@@ -116,7 +159,11 @@ class EmbeddedEngine:
             for field in ("title", "text")
         )
         boosted = Query.boost_query(title, TITLE_BOOST)
-        return Query.boolean_query([(Occur.Should, boosted), (Occur.Should, text)])
+        places = [(Occur.Should, boosted), (Occur.Should, text)]
+        if images:
+            in_name = [(Occur.Must, self._known_as(_file_note(term))) for term in phrase]
+            places.append((Occur.Should, Query.boolean_query(in_name)))
+        return Query.boolean_query(places)
 
 
 def _parse(query: str) -> tuple[list[list[str]], list[list[str]]]:

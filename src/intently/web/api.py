@@ -11,6 +11,7 @@ from intently.logs.native import parse_as, parse_rank_request, split_events
 from intently.records.events import MAX_QUERY_CHARACTERS, Event
 from intently.records.profiles import EditRequest, ProfileView, TopicChange, TopicSummary
 from intently.records.replies import RankReply, RankRequest, Receipt, SearchDetail, SearchReply
+from intently.settings import SafeSearch
 from intently.web.guards import api_key_given
 from intently.web.site import AnyRequest, site_of
 
@@ -32,11 +33,18 @@ def search(
     group: FromQuery[bool] = True,
     personalize: FromQuery[bool] = True,
     as_group: FromQuery[str | None] = None,
+    source: FromQuery[str | None] = None,
+    images: FromQuery[bool] = False,
+    language: FromQuery[str] = "",
+    region: FromQuery[str] = "",
+    safe: FromQuery[SafeSearch] = "moderate",
 ) -> SearchReply:
     """Search, then order and group what was found."""
     about = {"user": user or None, "session": session or None, "context": context or None}
+    about |= {"as_group": as_group or None, "source": source or None}
+    about |= {"language": language.lower(), "region": region.upper(), "safe": safe}
     return site_of(request).intently.search(
-        q, record=record, group=group, personalize=personalize, as_group=as_group or None, **about
+        q, record=record, group=group, personalize=personalize, images=images, **about
     )
 
 
