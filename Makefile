@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-engines lint
 
 install: .venv/installed
 
@@ -11,6 +11,9 @@ demo: install
 
 test: .venv/installed-dev
 	$(BIN)/pytest
+
+test-engines: .venv/installed-dev
+	.ci/engines $(BIN)/pytest tests/test_sources_real.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

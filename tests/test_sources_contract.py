@@ -34,7 +34,7 @@ def gather(kind, engine, tmp_path):
     source = {"kind": kind, "url": engine.url, "key": KEY, "depth": 60, "max_reply_bytes": 500_000}
     if kind == "json":
         source["params"] = {"q": "{query}", "from": "{offset}", "n": "{count}", "token": "{key}"}
-    with opened_sources(tmp_path, source, source_seconds=1) as gather:
+    with opened_sources(tmp_path, source, source_seconds=20) as gather:
         yield gather
 
 

@@ -45,6 +45,8 @@ class Remote:
             # A key written here by mistake must not be printed.
             where = variable if is_meant and variable.isupper() else "named by `key_env`"
             raise InputError(f"{self.name} needs a key: set the environment variable {where}")
+        if not (key.isascii() and key.isprintable()):
+            raise InputError(f"the key of {self.name} may hold only printable ASCII characters")
         return key
 
     def ask(self, query: str, options: SearchOptions) -> Ask:
