@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import log
 from string import ascii_lowercase
 
-from symspellpy.editdistance import DistanceAlgorithm, EditDistance  # type: ignore[import-untyped]
-
 from intently.records.events import Result
 from intently.text import stopwords
 from intently.text.dictionary import LONGEST_WORD, english
@@ -22,7 +20,6 @@ _PLAIN_WORD = re.compile(
 )
 _WORD = re.compile(r"[^\W_]+")
 _FOREIGN = stopwords.IN_ANY_LANGUAGE - stopwords.ENGLISH - stopwords.EMPTY_VERBS
-_distance = EditDistance(DistanceAlgorithm.DAMERAU_OSA).compare
 
 
 def suspects(query: str, results: Sequence[Result]) -> list[str]:
@@ -71,15 +68,21 @@ def likely_words(word: str, seen: set[str]) -> dict[str, float]:
     if not counts and len(word) >= SHORTEST_WITH_TWO_SLIPS:
         pool = dict.fromkeys(filter(str.isalpha, seen), float(UNLISTED_COUNT))
         pool |= english().beginning(word[:2])
-        letters = set(word)
-        counts = {
-            other: count
-            for other, count in pool.items()
-            if abs(len(other) - len(word)) <= 2
-            and len(letters.symmetric_difference(other)) <= 3
-            and _distance(word, other, 2) > 0
-        }
+        counts = {other: pool[other] for other in _two_slips_from(word, pool)}
     return {other: log(count) - costs.get(other, TWO_SLIPS) for other, count in counts.items()}
+
+
+def _two_slips_from(word: str, others: Iterable[str]) -> list[str]:
+    from symspellpy.editdistance import DamerauOsa  # type: ignore[import-untyped]  # slow to load
+
+    letters, distance = set(word), DamerauOsa().distance
+    return [
+        other
+        for other in others
+        if abs(len(other) - len(word)) <= 2
+        and len(letters.symmetric_difference(other)) <= 3
+        and distance(word, other, 2) > 0
+    ]
 
 
 def _text(result: Result) -> str:
