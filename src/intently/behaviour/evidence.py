@@ -56,7 +56,9 @@ def evidence_of(episode: Episode) -> list[Evidence]:
             note(destination.url, destination.at, "destination", DESTINATION)
     dwelt: dict[str, float] = {}
     for event in episode.interactions:
-        if isinstance(event, Bookmark | Conversion):
+        if isinstance(event, Bookmark):
+            note(event.result, event.at, event.type, KEPT * event.value)
+        elif isinstance(event, Conversion):
             note(event.result, event.at, event.type, KEPT)
         elif isinstance(event, Pointer):
             note(event.result, event.at, event.action, POINTER[event.action])

@@ -110,6 +110,7 @@ def _print_profile(user: str, view: ProfileView) -> None:
             "Thumbs",
             [f"{r.title or r.result} ({'up' if r.value > 0 else 'down'})" for r in view.ratings],
         ),
+        ("Bookmarks", [mark.title or mark.result for mark in view.bookmarks]),
     ):
         if items:
             say(f"{heading}: {', '.join(items)}")

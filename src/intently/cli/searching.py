@@ -92,7 +92,7 @@ def _print_reply(reply: SearchReply) -> None:
         say(f"Did you mean: {reply.correction}")
     if not (reply.results or reply.failures):
         say("Nothing was found.")
-    for section in arrange(reply, RESULTS_IN_A_GROUP, RESULTS_IN_A_LIST):
+    for section in arrange(reply.results, reply.goals, RESULTS_IN_A_GROUP, RESULTS_IN_A_LIST):
         if section.heading:
             say(
                 section.heading + (f" ({section.goal.share:.0%})" if section.goal else ""),

@@ -9,7 +9,7 @@ from intently.behaviour.evidence import Evidence, evidence_of
 from intently.interests.choices import Choices
 from intently.interests.pages import content_of
 from intently.interests.tree import InterestTree
-from intently.records.events import Rating, Result, Visit
+from intently.records.events import Bookmark, Rating, Result, Visit
 from intently.records.replies import TopicChance
 from intently.text.queries import normalise, query_key
 from intently.topics.reader import Reading
@@ -31,7 +31,9 @@ class History(Struct, gc=False, array_like=True):
     passes: int = 0  # shown and not clicked in a search that had a click, wherever it stood
 
 
-class Thumb(Struct, frozen=True):
+class Mark(Struct, frozen=True):
+    """A thumb or a bookmark."""
+
     time: int
     id: str
     search: str
@@ -39,12 +41,24 @@ class Thumb(Struct, frozen=True):
     page: Result
 
 
+def _newer_mark(
+    event: Rating | Bookmark, listed: Sequence[Result], marks: dict[str, Mark]
+) -> Mark | None:
+    """The latest mark on a result replaces the one before, from whichever search."""
+    page = next((result for result in listed if result.id == event.result), None)
+    before = marks.get(event.result)
+    if page is None or (before and (before.time, before.id) >= (event.at, event.id)):
+        return None
+    return Mark(event.at, event.id, event.search, event.value, page)
+
+
 class Profile(Struct):
     choices: Choices = field(default_factory=Choices)
     tree: InterestTree = field(default_factory=InterestTree)
     repeats: dict[str, dict[str, int]] = {}  # for each query, how often each result was clicked
     results: dict[str, History] = {}
-    thumbs: dict[str, Thumb] = {}
+    thumbs: dict[str, Mark] = {}
+    bookmarks: dict[str, Mark] = {}
     judged: list[tuple[int, str]] = []  # the times and ids of the latest searches with a click
     latest: int = 0
 
@@ -53,9 +67,13 @@ class Profile(Struct):
         search, forgetting = episode.search, self.choices.forgetting
         self.latest = max(self.latest, search.at, *(event.at for event in episode.interactions))
         if sign > 0:
-            for rating in episode.interactions:
-                if isinstance(rating, Rating) and rating.at > forgetting.reset_at:
-                    self._rate(rating, search.results, read)
+            for event in episode.interactions:
+                if isinstance(event, Rating) and event.at > forgetting.reset_at:
+                    self._rate(event, search.results, read)
+                elif isinstance(event, Bookmark) and (
+                    mark := _newer_mark(event, search.results, self.bookmarks)
+                ):
+                    self.bookmarks[event.result] = mark
         evidence = evidence_of(self.heeded(episode)) if episode.interactions else []
         if any(type(event) is Visit for event in episode.interactions):
             # A document that comes later may show that a visit was to one of these.
@@ -118,13 +136,10 @@ class Profile(Struct):
             self.judged = sorted({*self.judged, (search.at, search.id)})[-JUDGED_LISTS:]
 
     def _rate(self, rating: Rating, listed: Sequence[Result], read: Read) -> None:
-        """The latest rating of a result replaces the one before, from whichever search."""
-        page = next((result for result in listed if result.id == rating.result), None)
-        before = self.thumbs.get(rating.result)
-        if page is None or (before and (before.time, before.id) >= (rating.at, rating.id)):
+        if (thumb := _newer_mark(rating, listed, self.thumbs)) is None:
             return
+        page, before = thumb.page, self.thumbs.get(rating.result)
         self.results.setdefault(page.id, History())
-        thumb = Thumb(rating.at, rating.id, rating.search, rating.value, page)
         if self._is_removed(read([page])[0].topics, rating.at):
             thumb = structs.replace(thumb, value=0)
         self.thumbs[page.id] = thumb

@@ -6,9 +6,9 @@ from heapq import nsmallest
 
 from intently.interests import probabilities
 from intently.interests.decay import DAY_MS, growth
-from intently.interests.profile import Profile
+from intently.interests.profile import Mark, Profile
 from intently.interests.tree import NO_TOPIC, Node
-from intently.records.profiles import ProfileView, RatingView, TopicView
+from intently.records.profiles import MarkView, ProfileView, TopicView
 from intently.topics.taxonomy import lineage, parent
 
 TERMS_SHOWN = 8
@@ -47,15 +47,22 @@ def view_profile(
             children=branch(path),
         )
 
-    thumbs = sorted(profile.thumbs.values(), key=lambda thumb: (thumb.time, thumb.id), reverse=True)
     return ProfileView(
         paused=choices.paused,
         affinities=dict(sorted(choices.affinities.items())),
         topics=branch(""),
         other_terms=_heaviest(nodes.get(NO_TOPIC) or Node(), scale),
         sites=dict(sorted(choices.sites.items())),
-        ratings=[RatingView(t.search, t.page.id, t.page.title, t.value) for t in thumbs if t.value],
+        ratings=_latest_first(profile.thumbs),
+        bookmarks=_latest_first(profile.bookmarks),
     )
+
+
+def _latest_first(marks: Mapping[str, Mark]) -> list[MarkView]:
+    latest = sorted(marks.values(), key=lambda mark: (mark.time, mark.id), reverse=True)
+    return [
+        MarkView(m.search, m.page.id, m.page.title, m.page.url, m.value) for m in latest if m.value
+    ]
 
 
 def _heaviest(node: Node, scale: float) -> list[str]:

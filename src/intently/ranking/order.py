@@ -1,7 +1,9 @@
 """The order of one list: the fused score, and then the rules that outrank it."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from intently.interests import probabilities
 from intently.interests.choices import Choices
@@ -38,6 +40,12 @@ class Ordering(Struct, frozen=True):
     repeats: Floats
     kept_in_view: list[int]
     choices: Choices
+
+    def rearranged(self, listing: Listing, ids: Sequence[str]) -> "Ordering":
+        """In the order of an earlier reply, less whatever was blocked then or has been since."""
+        row_of = {listing.ids[row]: row for row in self.order.tolist()}
+        order = np.array([row_of[key] for key in ids if key in row_of], np.intp)
+        return structs.replace(self, order=order, kept_in_view=[])
 
     def leanings(self) -> Floats:
         """How much more than others this person wants each result."""

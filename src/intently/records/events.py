@@ -20,7 +20,7 @@ Factor = Literal["F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10"]
 Probability = Annotated[float, Meta(ge=0, le=1)]
 SiteRule = Literal["raise", "lower", "pin", "block"]
 EditAction = Literal[
-    "set_topic", "remove_topic", "set_affinities", "set_site", "pause", "resume", "reset"
+    "set_topic", "remove_topic", "set_affinities", "set_site", "pause", "resume", "reset", "log_in"
 ]
 # The first is needed. Leaving out the second takes an earlier edit back.
 _EDIT_FIELDS = {
@@ -146,6 +146,7 @@ class Rating(Interaction, frozen=True, kw_only=True):
 
 class Bookmark(Interaction, frozen=True, kw_only=True):
     result: Id
+    value: Literal[1, 0] = 1  # 0 takes it back
 
 
 class Pointer(Interaction, frozen=True, kw_only=True):

@@ -22,10 +22,11 @@ class TopicView(Struct, frozen=True):
     children: list["TopicView"]
 
 
-class RatingView(Struct, frozen=True):
+class MarkView(Struct, frozen=True):
     search: str
     result: str
     title: str
+    url: str
     value: int
 
 
@@ -35,7 +36,8 @@ class ProfileView(Struct, frozen=True):
     topics: list[TopicView]
     other_terms: list[str]  # from pages with no topic
     sites: dict[str, SiteRule]
-    ratings: list[RatingView]
+    ratings: list[MarkView]
+    bookmarks: list[MarkView]
 
 
 class EditRequest(Struct, frozen=True, forbid_unknown_fields=True):

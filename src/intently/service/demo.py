@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from importlib.resources import as_file, files
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
+from typing import NamedTuple
 
 from intently.errors import InputError
 from intently.evaluation.searchers import simulate_clicks
-from intently.records.events import Click, Event, Search
+from intently.interests.decay import DAY_MS
+from intently.records.events import Click, Edit, Event, Search
+from intently.service.accounts import Accounts
 from intently.service.installation import Installation, now_ms
 from intently.service.intently import Intently
 from intently.store import reading
@@ -17,8 +20,28 @@ QUERIES = (
     *("jaguar", "mercury", "java", "python", "apple", "bass"),
     *("crane", "mouse", "cell", "amazon", "virus", "bank"),
 )
-SEARCHES_A_QUERY = 80
-HISTORY_MS = 28 * 86_400_000
+SEARCHES_A_QUERY, SAMPLE_DAYS = 80, 12
+HISTORY_MS = 28 * DAY_MS
+
+
+class SampleProfile(NamedTuple):
+    title: str
+    affinities: dict[str, float]
+    meanings: dict[str, str]  # what they open for some of the queries
+
+
+PROFILES = {
+    "sample-naturalist": SampleProfile(
+        "A naturalist",
+        {"Science": 0.85, "Recreation": 0.7},
+        {"jaguar": "cat", "crane": "bird", "bass": "fish", "amazon": "river"},
+    ),
+    "sample-programmer": SampleProfile(
+        "A programmer",
+        {"Computers": 0.85, "Business": 0.6},
+        {"java": "language", "apple": "company", "virus": "malware", "mouse": "computer"},
+    ),
+}
 
 
 def is_demo(home: Installation) -> bool:
@@ -38,7 +61,10 @@ def prepare_demo(intently: Intently) -> None:
     with as_file(files("intently") / "sample" / "corpus.jsonl") as corpus:
         intently.index(corpus)
     if not has_history:
-        intently.record(_history(home))
+        accounts = Accounts(home)
+        for user in PROFILES:
+            accounts.change(accounts.vouched_for(user).name, is_welcomed=True)
+        intently.record([*_history(home), *_sample_profiles(home)])
     intently.learn()
 
 
@@ -57,3 +83,23 @@ def _history(home: Installation) -> Iterator[Event]:
                 yield Click(
                     id=f"{search}-{k}", time=time + k * 30_000, search=search, result=result
                 )
+
+
+def _sample_profiles(home: Installation) -> Iterator[Event]:
+    """Each opens a result a day, for the last twelve days."""
+    start = now_ms() - SAMPLE_DAYS * DAY_MS
+    for user, profile in PROFILES.items():
+        yield Edit(
+            id=f"{user}-choice",
+            time=start,
+            user=user,
+            action="set_affinities",
+            affinities=profile.affinities,
+        )
+        for day, (query, meaning) in zip(range(SAMPLE_DAYS), cycle(profile.meanings.items())):
+            results = home.engine.search(query, home.settings.search_depth)
+            wanted = [r.id for r in results if r.fields == {"word": query, "meaning": meaning}]
+            search, time = f"{user}-{day}", start + day * DAY_MS + 1000
+            yield Search(id=search, time=time, user=user, query=query, results=results)
+            opened = wanted[day // len(profile.meanings)]
+            yield Click(id=f"{search}-1", time=time + 9000, search=search, result=opened)

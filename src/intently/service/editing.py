@@ -1,11 +1,25 @@
-"""Checks that need the taxonomy, for edits that arrive one at a time."""
+"""Edits that arrive one at a time, and are checked against the taxonomy."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from msgspec import structs
 
+from intently.logs.native import parse_as
 from intently.records.events import Edit
-from intently.service.installation import Installation
+from intently.service.installation import Installation, new_id, now_ms
 from intently.service.topic_setup import current_setup, taxonomy_of
 from intently.topics.taxonomy import known_topic, tidy_path
+
+
+def apply_edits(
+    home: Installation, edits: Sequence[Mapping[str, Any]], about: Mapping[str, Any]
+) -> None:
+    """One bad edit stops them all. `about` says whose they are."""
+    events = [parse_as({**edit, "type": "edit", "id": new_id(), **about}, Edit) for edit in edits]
+    if checked := [with_known_topics(home, event) for event in events]:
+        with home.database.writing() as tx:
+            home.log.append(tx, checked, now_ms())
 
 
 def with_known_topics(home: Installation, edit: Edit) -> Edit:

@@ -8,7 +8,7 @@ from typing import Any, Self, get_args
 from intently.errors import InputError, NotFoundError
 from intently.logs.files import Progress, TextFile
 from intently.logs.native import parse_as, parse_rank_request, split_events
-from intently.records.events import BaseEvent, Edit, Event, Rating, person_key
+from intently.records.events import BaseEvent, Event, Rating, person_key
 from intently.records.profiles import ProfileView, TopicChange, TopicSummary
 from intently.records.replies import (
     GoalReport,
@@ -21,10 +21,10 @@ from intently.records.replies import (
     SearchReply,
 )
 from intently.records.sources import SearchOptions
-from intently.service.editing import with_known_topics
+from intently.service.editing import apply_edits
 from intently.service.importing import import_files
 from intently.service.installation import Installation, new_id
-from intently.service.recording import record, store_events
+from intently.service.recording import record
 from intently.service.searching import search
 from intently.service.topic_setup import change_topics, current_setup, summary_of
 from intently.settings import GoalMethod
@@ -98,11 +98,7 @@ class Intently:
 
     def edit_profile(self, user: str, *edits: Mapping[str, Any]) -> ProfileView:
         """Each edit has the fields of an `edit` event, from `action` on. One bad edit stops them all."""
-        home = self.installation
-        about = [{"type": "edit", "id": new_id(), "user": user} for _ in edits]
-        events = [parse_as({**edit, **own}, Edit) for edit, own in zip(edits, about, strict=True)]
-        if events:
-            store_events(home, [with_known_topics(home, event) for event in events])
+        apply_edits(self.installation, edits, {"user": user})
         return self.profile(user)
 
     def rate(self, user: str, search: str, result: str, value: int) -> None:

@@ -13,7 +13,6 @@ from intently.interests.profile import Profile
 from intently.ranking.examples import outcome_of
 from intently.ranking.signals import Searcher
 from intently.ranking.taste import Judgment, combined, judge
-from intently.records.events import owner_of
 from intently.service.installation import now_ms
 from intently.service.knowledge import Generation, past_listing
 from intently.service.understanding import Moment
@@ -142,17 +141,19 @@ class Standing:
         tx, seen, horizon = moment.tx, self._held.seen, _horizon()
         followed = reading.numbered_interactions(tx, acted.intersection(search_ids))
         found = []
-        for seq, search in reading.numbered_searches(tx, search_ids, with_results=followed):
+        for seq, searcher, search in reading.numbered_searches(
+            tx, search_ids, with_results=followed
+        ):
             if search.at > horizon:
                 continue
             own = [
                 (n, event)
-                for n, event in followed.get(search.id, ())
-                if owner_of(event, search.person) == self.person and event.at <= horizon
+                for n, owner, event in followed.get(search.id, ())
+                if owner == self.person and event.at <= horizon
             ]
             episode = moment.as_it_stood(Episode.of(search, [event for _, event in own]))
             folded = [event for n, event in own if n <= seen]
-            was_folded = folded or (seq <= seen and search.person == self.person)
+            was_folded = folded or (seq <= seen and searcher == self.person)
             found.append((Episode.of(episode.search, folded) if was_folded else None, episode))
         return found
 

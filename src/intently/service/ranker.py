@@ -1,8 +1,8 @@
 """The search path: order a list, group it, and record what was answered."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from intently.errors import InputError, UnavailableError
 from intently.goals.grouping import for_one_person, goals_of
@@ -20,6 +20,8 @@ from intently.service.installation import Installation, new_id, now_ms
 from intently.service.knowledge import Generation, Knowledge
 from intently.service.people import People
 from intently.service.understanding import Moment
+from intently.store import reading
+from intently.store.joining import join_sessions
 from intently.text import lexicon
 from intently.text.describe import Description
 from intently.text.queries import query_key
@@ -50,16 +52,19 @@ class Ranker:
         return reply
 
     def rank_first(
-        self, request: RankRequest, *, untrusted: bool = False
+        self, request: RankRequest, *, untrusted: bool = False, kept_order: Sequence[str] = ()
     ) -> tuple[RankReply, Callable[[], None]]:
         """The reply, and work that can wait until it has been sent. Nothing is lost if that never runs."""
         if len(request.results) > (most := self._home.settings.max_results):
             raise InputError(f"`results` holds more than {most} (`max_results`)")
+        if request.user and request.session and request.record:
+            self._join(request.user, request.session, request.time)
         query, key = request.query or "", query_key(request.query, request.context)
         with self._home.database.reading() as tx:
             moment = Moment(self._home, tx)
-            tops = (path for path in moment.topics.taxonomy if "/" not in path)
-            group = request.as_group and known_topic(request.as_group, tops, "as_group")
+            group = request.as_group and known_topic(
+                request.as_group, moment.topics.tops, "as_group"
+            )
             generation = self._knowledge.current(moment)
             known, results = generation.query(tx, key), moment.complete(request.results)
 
@@ -82,6 +87,8 @@ class Ranker:
             )
             ordering = self._order(moment, generation, listing, request, group) if results else None
 
+        if ordering and kept_order:
+            ordering = ordering.rearranged(listing, kept_order)
         rows = ordering.order.tolist() if ordering else []
         ranked = ranked_results(listing, ordering, group) if ordering else []
         goals: list[Goal] = []
@@ -97,13 +104,17 @@ class Ranker:
         token, crowd = search and self._home.tokens.issue(search), known.crowd
         return RankReply(search, token, goals, crowd.kind, crowd.click_entropy, ranked), tidy_up
 
-    def view(self, person: str, time: int | None) -> ProfileView:
+    @contextmanager
+    def profile(self, person: str) -> Iterator[tuple[Profile, Generation]]:
         with self._home.database.reading() as tx:
             moment = Moment(self._home, tx)
-            groups = self._knowledge.current(moment).groups
             with self._people.standing(moment, person) as standing:
-                clock = max(now_ms() if time is None else time, standing.profile.latest)
-                return view_profile(standing.profile, groups, clock)
+                yield standing.profile, self._knowledge.current(moment)
+
+    def view(self, person: str, time: int | None = None) -> ProfileView:
+        with self.profile(person) as (profile, generation):
+            clock = max(now_ms() if time is None else time, profile.latest)
+            return view_profile(profile, generation.groups, clock)
 
     def notice(self, people: Iterable[str | None]) -> None:
         """Fold new events in now for the people in memory, to spare their next search."""
@@ -113,6 +124,14 @@ class Ranker:
                 for person in in_memory:
                     with self._people.standing(moment, person):
                         pass
+
+    def _join(self, user: str, session: str, time: int | None) -> None:
+        """So that the first search after a login already knows what came before it."""
+        with self._home.database.reading() as tx:
+            if not reading.has_events(tx, person_key(None, session)):
+                return
+        with self._home.database.writing(synced=False) as tx:
+            join_sessions(tx, [(session, user, now_ms() if time is None else time)])
 
     def _order(
         self,

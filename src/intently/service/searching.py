@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from intently.records.events import Result
+from intently.records.events import Result, Search
 from intently.records.replies import Found, RankReply, RankRequest, SearchReply
 from intently.records.sources import IMAGES, Gathered, SearchOptions
 from intently.service.installation import Installation
@@ -41,3 +41,11 @@ def _with_texts(reply: RankReply, gathered: Gathered) -> SearchReply:
     found = _found(reply, gathered.results)
     about = (reply.search, reply.token, reply.goals, reply.kind, reply.click_entropy)
     return SearchReply(*about, found, gathered.failures, None, [])
+
+
+def revisit(home: Installation, request: RankRequest, search: Search) -> SearchReply:
+    """A recorded search in the order that it had, for its later pages and other views."""
+    order = [result.id for result in search.results] if search.order is None else search.order
+    reply, _ = home.ranker.rank_first(request, kept_order=order)
+    reply = structs.replace(reply, search=search.id, token=home.tokens.issue(search.id))
+    return _with_texts(reply, Gathered(search.results))

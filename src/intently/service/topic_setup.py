@@ -36,6 +36,12 @@ def current_setup(home: Installation) -> TopicSetup:
         return topic_setup.load_setup(tx)
 
 
+def top_topics(home: Installation) -> dict[str, list[str]]:
+    """Each top-level topic, and the paths just below it."""
+    with home.database.reading() as tx:
+        return home.understanding.topics(tx, tx.value(topic_setup.LAST_SETUP)).tops
+
+
 def summary_of(setup: TopicSetup) -> TopicSummary:
     return TopicSummary(taxonomy_of(setup), len(setup.pages), setup.directory_rows)
 

@@ -18,6 +18,7 @@ from intently.store.versions import versions
 from intently.text.encoders import Encoder, StaticEncoder
 from intently.topics.classifier import Classifier
 from intently.topics.reader import Meanwhile, Reader, Reading
+from intently.topics.taxonomy import parent
 
 
 @cache
@@ -41,6 +42,13 @@ class Topics:
         self.taxonomy, self.has_directory = taxonomy_of(self._setup), self._setup.directory_rows > 0
         # Whatever was worked out on another basis is stale.
         self.basis = repr((MODEL_FORMAT, encoder.name, version, *fields))
+
+    @cached_property
+    def tops(self) -> dict[str, list[str]]:
+        tops: dict[str, list[str]] = {path: [] for path in self.taxonomy if "/" not in path}
+        for path in self.taxonomy:
+            tops.get(parent(path), []).append(path)
+        return tops
 
     @cached_property
     def reader(self) -> Reader:

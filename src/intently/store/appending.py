@@ -7,6 +7,7 @@ from msgspec import structs
 from sqlalchemy import bindparam, delete, select, update
 
 from intently.records.events import AnyInteraction, Document, Edit, Event, Search, owner_of
+from intently.store.joining import join_sessions
 from intently.store.packing import (
     ids_or_texts,
     is_search,
@@ -55,6 +56,8 @@ class Appender:
         entries = ids_or_texts(search)
         numbers = self._texts.known(entries)
         _insert_searches(tx, [(search, _time(search, now), pack_search(search, entries, numbers))])
+        if search.session:
+            join_sessions(tx, [(search.session, search.user, _time(search, now))])
         return len(numbers) < len(entries) and bytes in set(
             map(type, set(entries) - numbers.keys())
         )
@@ -75,9 +78,10 @@ class Appender:
         _insert_searches(tx, searches)
         # Interactions that came before their search go in again behind it, now with their owner.
         waiting = tx.rows_among(_TAKE_WAITING, [search.id for search, _, _ in searches])
+        waited = [(unpack_interaction(time, body), time, body) for time, body in waiting]
         _insert_interactions(
             tx,
-            [(unpack_interaction(time, body), time, body) for time, body in waiting]
+            waited
             + [(a, time, body) for a, time, body in rows if not isinstance(a, Search | Edit)],
         )
         edits = [(a, time, body) for a, time, body in rows if isinstance(a, Edit)]
@@ -86,6 +90,7 @@ class Appender:
             ("id", "type", "time", "person", "session", "body"),
             [(e.id, e.type, time, e.person, e.session, body) for e, time, body in edits],
         )
+        join_sessions(tx, [(a.session, a.user, t) for a, t, _ in (*rows, *waited) if a.session])
         outcomes = [Outcome.ACCEPTED] * len(acts)
         if len(new) < len(acts):
             stored |= {act.id: (time, body) for act, time, body in rows}

@@ -15,8 +15,8 @@ from intently.store.transaction import AMONG, Transaction
 KEYS_A_PAGE = 500
 _e, _d = events.c, documents.c
 
-_SEARCHES = select(_e.seq, _e.time, _e.body).where(_e.id.in_(AMONG), _e.type == "search")
-_INTERACTIONS = select(_e.seq, _e.time, _e.body).where(_e.search.in_(AMONG))
+_SEARCHES = select(_e.seq, _e.person, _e.time, _e.body).where(_e.id.in_(AMONG), _e.type == "search")
+_INTERACTIONS = select(_e.seq, _e.person, _e.time, _e.body).where(_e.search.in_(AMONG))
 _LATEST_OF_QUERY = (
     select(_e.time, _e.body)
     .where(_e.query_key == bindparam("key"))
@@ -29,6 +29,7 @@ _QUERY_KEYS = (
 _TOUCHED = select(_e.seq, func.coalesce(_e.search, _e.id), _e.type).where(
     _e.person == bindparam("person"), _e.seq > bindparam("after")
 )
+_HAS_EVENTS = select(exists().where(_e.person == bindparam("person")))
 _IS_EDIT = _e.type == literal_column("'edit'")  # a literal, or the partial index would not apply
 _EDITS = select(_e.time, _e.body).where(_e.person == bindparam("person"), _IS_EDIT)
 _EDITORS = select(_e.person).distinct().where(_IS_EDIT)
@@ -48,30 +49,30 @@ _ALL_DOCUMENTS = select(_d.time, _d.body).order_by(_d.time, _d.id, _d.body)
 
 def numbered_searches(
     tx: Transaction, ids: Iterable[str], with_results: Container[str] | None = None
-) -> list[tuple[int, Search]]:
-    """Those that exist, each with its place in the log."""
+) -> list[tuple[int, str | None, Search]]:
+    """Those that exist, each with its place in the log and the person that it belongs to."""
     rows = tx.rows_among(_SEARCHES, ids)
-    searches = unpack_searches(tx, [(time, body) for _, time, body in rows], with_results)
-    return [(row[0], search) for row, search in zip(rows, searches, strict=True)]
+    searches = unpack_searches(tx, [(time, body) for _, _, time, body in rows], with_results)
+    return [(row[0], row[1], search) for row, search in zip(rows, searches, strict=True)]
 
 
 def numbered_interactions(
     tx: Transaction, search_ids: Iterable[str]
-) -> defaultdict[str, list[tuple[int, AnyInteraction]]]:
+) -> defaultdict[str, list[tuple[int, str | None, AnyInteraction]]]:
     by_search = defaultdict(list)
-    for seq, time, body in tx.rows_among(_INTERACTIONS, search_ids):
+    for seq, person, time, body in tx.rows_among(_INTERACTIONS, search_ids):
         event = unpack_interaction(time, body)
-        by_search[event.search].append((seq, event))
+        by_search[event.search].append((seq, person, event))
     return by_search
 
 
 def episodes_of(tx: Transaction, searches: Sequence[Search]) -> list[Episode]:
     followed = numbered_interactions(tx, [search.id for search in searches])
-    return [Episode.of(search, [event for _, event in followed[search.id]]) for search in searches]
+    return [Episode.of(search, [event for *_, event in followed[search.id]]) for search in searches]
 
 
 def episode(tx: Transaction, search_id: str) -> Episode | None:
-    found = episodes_of(tx, [search for _, search in numbered_searches(tx, [search_id])])
+    found = episodes_of(tx, [search for *_, search in numbered_searches(tx, [search_id])])
     return found[0] if found else None
 
 
@@ -88,6 +89,10 @@ def query_keys(tx: Transaction, after: str) -> list[str]:
 def touched_by(tx: Transaction, person: str, after: int) -> list[tuple[int, str, str]]:
     """The place, the search and the type of each of a person's events after that place."""
     return tx.rows(_TOUCHED, person=person, after=after)
+
+
+def has_events(tx: Transaction, person: str | None) -> bool:
+    return bool(tx.value(_HAS_EVENTS, person=person))
 
 
 def edits_of(tx: Transaction, person: str) -> list[Edit]:

@@ -38,6 +38,10 @@ def load(tx: Transaction, person: str, basis: str) -> Snapshot | None:
         return None
 
 
-def save(tx: Transaction, person: str, basis: str, body: bytes) -> None:
+def drop(tx: Transaction, person: str) -> None:
     tx.run(_DROP, who=person)
+
+
+def save(tx: Transaction, person: str, basis: str, body: bytes) -> None:
+    drop(tx, person)
     tx.insert(snapshots, ("person", "basis", "body"), [(person, basis, body)])

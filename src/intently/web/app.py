@@ -1,24 +1,53 @@
 """The ASGI application."""
 
-from litestar import Litestar
+from litestar import Litestar, Router
 from litestar.datastructures import State
 from litestar.logging import LoggingConfig
 
 from intently.service.intently import Intently
-from intently.web import failures
+from intently.web import (
+    account_pages,
+    browser_search,
+    demo_pages,
+    failures,
+    marking,
+    pages,
+    preferences,
+    profile_pages,
+)
 from intently.web.api import api, healthz
 from intently.web.assets import asset
-from intently.web.guards import known_host
+from intently.web.guards import known_host, within_browser_limit
 from intently.web.openapi import openapi
-from intently.web.pages import pages
 from intently.web.site import Site
 from intently.web.tracking import track
+
+FORM_BYTES = 64_000
+
+
+def _pages() -> Router:
+    handlers = [
+        *(pages.home_page, pages.search_page, pages.stored_page, pages.preview, marking.mark),
+        *(browser_search.description, browser_search.complete),
+        *(preferences.preferences_page, preferences.save_preferences),
+        *(account_pages.login_page, account_pages.log_in, account_pages.log_out),
+        *(account_pages.register_page, account_pages.register, account_pages.change_password),
+        *(profile_pages.profile_page, profile_pages.edit_profile),
+        *(profile_pages.welcome_page, profile_pages.choose_interests),
+        *(demo_pages.compare, demo_pages.try_profile),
+    ]
+    return Router(
+        "/",
+        route_handlers=handlers,
+        guards=[within_browser_limit],
+        request_max_body_size=FORM_BYTES,
+    )
 
 
 def create_app(intently: Intently, address: str = "127.0.0.1") -> Litestar:
     intently.installation.ranker.warm_up()
     return Litestar(
-        [api, pages, asset, track, healthz, openapi],
+        [api, _pages(), asset, track, healthz, openapi],
         guards=[known_host],
         state=State({"site": Site(intently, address)}),
         exception_handlers=failures.HANDLERS,

@@ -1,4 +1,4 @@
-"""The style sheet, the script and the icon."""
+"""The style sheets, scripts and icons."""
 
 from importlib.resources import files
 
@@ -7,15 +7,16 @@ from litestar.params import FromPath
 
 from intently.errors import NotFoundError
 
-MEDIA_TYPES = {"icon.svg": "image/svg+xml", "site.css": "text/css", "tracker.js": "text/javascript"}
+MEDIA_TYPES = {"svg": "image/svg+xml", "css": "text/css", "js": "text/javascript"}
+_FILES = {file.name: file for file in (files("intently.web") / "static").iterdir()}
 
 
 @get("/static/{name:str}", sync_to_thread=True)
 def asset(name: FromPath[str]) -> Response[bytes]:
-    if name not in MEDIA_TYPES:
+    if name not in _FILES:
         raise NotFoundError("there is no such file")
     return Response(
-        (files("intently.web") / "static" / name).read_bytes(),
-        media_type=MEDIA_TYPES[name],
+        _FILES[name].read_bytes(),
+        media_type=MEDIA_TYPES[name.rpartition(".")[2]],
         headers={"Cache-Control": "max-age=600"},
     )

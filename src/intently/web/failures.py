@@ -7,7 +7,7 @@ from litestar.exceptions import HTTPException
 from msgspec import Struct
 
 from intently.errors import InputError, NotFoundError, UnavailableError
-from intently.web.rendering import render
+from intently.web.rendering import render_for_anyone
 from intently.web.site import AnyRequest, site_of
 
 _STATUS: dict[type[Exception], int] = {InputError: 400, NotFoundError: 404, UnavailableError: 503}
@@ -32,8 +32,7 @@ def explain(request: AnyRequest, error: Exception) -> Response[Any]:
         status = next(code for kind, code in _STATUS.items() if isinstance(error, kind))
         message, headers = str(error), None
     if "text/html" in request.headers.get("accept", "") and not in_api:
-        page = render(request, "error.html", message=message)
-        page.status_code = status
+        page = render_for_anyone("error.html", status=status, message=message)
         page.headers.update(headers or {})
         return page
     return Response(ErrorBody(message), status_code=status, headers=headers)

@@ -5,6 +5,7 @@ from hmac import compare_digest
 from litestar.exceptions import HTTPException, NotAuthorizedException
 from litestar.handlers import BaseRouteHandler
 
+from intently.web.proxy import client_address
 from intently.web.site import AnyConnection, Site, site_of
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
@@ -39,4 +40,4 @@ async def api_key_given(connection: AnyConnection, _: BaseRouteHandler) -> None:
 
 
 async def within_browser_limit(connection: AnyConnection, _: BaseRouteHandler) -> None:
-    site_of(connection).browser_limit.count(connection.client.host if connection.client else "")
+    site_of(connection).browser_limit.count(client_address(connection))

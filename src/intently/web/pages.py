@@ -1,24 +1,22 @@
-"""The pages that people use."""
+"""The pages for searching."""
 
-from secrets import token_urlsafe
-
-from litestar import Response, Router, get
+import msgspec
+from litestar import Response, get
 from litestar.params import FromQuery
+from msgspec import structs
 
-from intently.errors import NotFoundError
-from intently.logs.native import parse_rank_request
-from intently.records.events import Shown
+from intently.errors import InputError, NotFoundError
+from intently.records.pages import Page
+from intently.records.replies import SearchReply
 from intently.records.sources import SearchOptions
-from intently.service.layout import arrange
-from intently.service.searching import search
+from intently.service import demo
+from intently.service.topic_setup import top_topics
 from intently.text.snippets import QueryMatcher
-from intently.web.guards import within_browser_limit
+from intently.web.preferences import Preferences, browser_language, preferences_of
 from intently.web.rendering import render
-from intently.web.signing import VISITOR_SECONDS
+from intently.web.results_view import Address, ResultsView
 from intently.web.site import AnyRequest, site_of
-
-COOKIE = "intently"
-OPEN_IN_A_GROUP, OPEN_IN_A_LIST = 3, 20
+from intently.web.visitors import visitor_of
 
 
 # One path to a handler: Litestar never awaits a threaded handler that has two.
@@ -28,45 +26,62 @@ def home_page(request: AnyRequest) -> Response[str]:
 
 
 def _home(request: AnyRequest) -> Response[str]:
-    return render(request, "home.html", pages=len(site_of(request).home.engine))
+    sources = site_of(request).home.sources.names()
+    return render(
+        request, "home.html", sources=sources, samples=demo.QUERIES, profiles=demo.PROFILES
+    )
 
 
 @get("/search", sync_to_thread=True)
-def search_page(request: AnyRequest, q: FromQuery[str] = "") -> Response[str]:
-    site = site_of(request)
-    if not q.strip():
+def search_page(request: AnyRequest) -> Response[str]:
+    try:
+        written = {key: value for key, value in request.query_params.items() if value}
+        address = msgspec.convert(written, Address, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from None
+    if not address.q.strip():
         return _home(request)
-    session = site.signatures.session(request.cookies.get(COOKIE, "")) or token_urlsafe(16)
-    asked = parse_rank_request({"results": [], "query": q, "session": session})
-    reply = search(site.home, asked, SearchOptions(), untrusted=True)
-    assert reply.search is not None
-    sections = arrange(reply, OPEN_IN_A_GROUP, OPEN_IN_A_LIST)
-    shown = Shown(
-        id=f"{reply.search}-shown",
-        search=reply.search,
-        untrusted=True,
-        view="grouped" if reply.goals else "flat",
-        results=[result.id for section in sections for result in section.open],
+    home, browsing, preferences = (
+        site_of(request).home,
+        visitor_of(request).browsing,
+        preferences_of(request),
     )
-    site.intently.record([shown])
-    token = reply.token
-    page = render(
+    reply = _reply(request, address, preferences)
+    address = structs.replace(address, s=reply.search or "")
+    view = ResultsView(reply, address)
+    if reply.search and view.shown:
+        browsing.saw(reply.search, view.name, view.page, [result.id for result in view.shown])
+    return render(
         request,
         "results.html",
-        query=q,
+        shows_results=True,
+        query=address.q,
+        here=address.anew(),
+        address=address,
         reply=reply,
-        sections=sections,
-        token=token,
-        matcher=QueryMatcher(q),
+        view=view,
+        marks=browsing.marks({result.id: result.url for result in view.shown}),
+        matcher=QueryMatcher(address.q),
+        sources=home.sources.names(images=address.images),
+        has_images=bool(home.sources.names(images=True)),
+        interests=top_topics(home),
+        new_window=preferences.new_window,
     )
-    page.set_cookie(
-        COOKIE,
-        site.signatures.cookie(session),
-        max_age=VISITOR_SECONDS,
-        httponly=True,
-        secure=request.scope["scheme"] == "https",
+
+
+def _reply(request: AnyRequest, address: Address, preferences: Preferences) -> SearchReply:
+    """A link to someone else's search, as when it is shared, starts one's own."""
+    browsing, interest = visitor_of(request).browsing, address.interest or None
+    if address.s and (search := browsing.own_search(address.s)) and search.query == address.q:
+        return browsing.revisit(search, interest)
+    options = SearchOptions(
+        address.source or None,
+        address.images,
+        address.language or preferences.language or browser_language(request),
+        address.region or preferences.region,
+        address.safe or preferences.safe,
     )
-    return page
+    return browsing.search(address.q, options, interest)
 
 
 @get("/page", sync_to_thread=True)
@@ -74,10 +89,15 @@ def stored_page(request: AnyRequest, id: FromQuery[str]) -> Response[str]:
     """An indexed page that has no address of its own."""
     page = site_of(request).home.engine.page(id)
     if page is None:
-        raise NotFoundError("that page is not in the index")
-    return render(request, "page.html", page=page)
+        raise NotFoundError("that page is not in the index, and its engine gave no link to it")
+    return render(request, "page.html", shows_results=True, page=page)
 
 
-pages = Router(
-    "/", route_handlers=[home_page, search_page, stored_page], guards=[within_browser_limit]
-)
+@get("/preview", sync_to_thread=True)
+def preview(
+    request: AnyRequest, s: FromQuery[str], id: FromQuery[str], frame: FromQuery[bool] = False
+) -> Response[str]:
+    result = visitor_of(request).browsing.own_result(s, id)
+    stored = site_of(request).home.engine.page(id)
+    page = stored or Page(id, result.url, result.title, result.snippet, result.fields)
+    return render(request, "preview.html", shows_results=True, page=page, search=s, frame=frame)

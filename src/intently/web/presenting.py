@@ -1,24 +1,40 @@
-"""How one result looks on a page."""
+"""How results and profiles look on a page."""
 
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
 from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
-from intently.records.replies import Found
+from intently.records.addresses import site_of
+from intently.records.events import Fields
 from intently.text.snippets import QueryMatcher
 
 
 def web_address(url: str) -> str:
     """The link if it is safe to offer, and otherwise nothing."""
-    return url if url.lower().startswith(("http://", "https://")) else ""
+    return url if url[:8].lower().startswith(("http://", "https://")) else ""
 
 
-def link_to(result: Found) -> str:
-    return web_address(result.url) or "/page?id=" + quote(result.id, safe="")
+def link(url: str, result_id: str) -> str:
+    return web_address(url) or "/page?id=" + quote(result_id, safe="")
 
 
-def short_address(result: Found) -> str:
-    return web_address(result.url).partition("://")[2].removeprefix("www.")
+def short_address(url: str) -> str:
+    return web_address(url).partition("://")[2].removeprefix("www.")
+
+
+def site(url: str) -> str:
+    return site_of(web_address(url))
+
+
+def picture(fields: Fields | None, *names: str) -> str:
+    """The first of those fields that a browser can safely show."""
+    for value in map((fields or {}).get, names):
+        if isinstance(value, str) and (web_address(value) or value.startswith("data:image/")):
+            return value
+    return ""
 
 
 def highlighted(text: str, matcher: QueryMatcher) -> Markup:
@@ -27,3 +43,36 @@ def highlighted(text: str, matcher: QueryMatcher) -> Markup:
         pieces.append(f"{escape(text[done:start])}<b>{escape(text[start:end])}</b>")
         done = end
     return Markup("".join(pieces) + str(escape(text[done:])))
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def trail(path: str) -> str:
+    return path.replace("/", " › ")
+
+
+def leaf(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def day(time: int) -> str:
+    return f"{datetime.fromtimestamp(time / 1000, UTC):%Y-%m-%d}"
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    shape.__name__: shape
+    for shape in (
+        web_address,
+        link,
+        short_address,
+        site,
+        picture,
+        highlighted,
+        percent,
+        trail,
+        leaf,
+        day,
+    )
+}

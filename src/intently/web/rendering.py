@@ -5,20 +5,21 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from litestar import MediaType, Response
 
-from intently.service import demo
 from intently.web import presenting
 from intently.web.site import AnyRequest, site_of
+from intently.web.visitors import set_session, visitor_of
 
-HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-        " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self';"
+    " form-action 'self'; base-uri 'none'; frame-ancestors 'none'; img-src 'self'"
+)
+# Pictures and previews come straight from their own sites, as Intently fetches no result's address.
+_POLICY_WITH_RESULTS = _POLICY + " data: https: http:; frame-src https: http:"
+_HEADERS = {
     "Referrer-Policy": "same-origin",  # the address holds the query
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "private, no-cache",  # "Back" still shows the list as it was
 }
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("intently.web"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -26,14 +27,26 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.filters |= {
-    "link": presenting.link_to,
-    "address": presenting.short_address,
-    "highlighted": presenting.highlighted,
-}
+TEMPLATES.filters |= presenting.FILTERS
+
+
+def render_for_anyone(
+    template: str, *, status: int = 200, shows_results: bool = False, **values: Any
+) -> Response[str]:
+    blank = {"query": "", "visitor": None, "is_demo": False, "here": "/", "message": ""}
+    headers = _HEADERS | {
+        "Content-Security-Policy": _POLICY_WITH_RESULTS if shows_results else _POLICY,
+        # "Back" shows a list as it was, but never a profile after logging out.
+        "Cache-Control": "private, no-cache" if shows_results else "no-store",
+    }
+    html = TEMPLATES.get_template(template).render(blank | values)
+    return Response(html, status_code=status, media_type=MediaType.HTML, headers=headers)
 
 
 def render(request: AnyRequest, template: str, **values: Any) -> Response[str]:
-    shared = {"query": "", "samples": demo.QUERIES if demo.is_demo(site_of(request).home) else ()}
-    html = _TEMPLATES.get_template(template).render(shared | values)
-    return Response(html, media_type=MediaType.HTML, headers=HEADERS)
+    visitor = visitor_of(request)
+    shared: dict[str, Any] = {"visitor": visitor, "is_demo": site_of(request).is_demo}
+    page = render_for_anyone(template, **shared | values)
+    if visitor.needs_cookie:
+        set_session(request, page, visitor.session)
+    return page

@@ -1,16 +1,18 @@
 """What every handler needs."""
 
 import os
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 from typing import Any, cast
 
 from litestar import Request
 from litestar.connection import ASGIConnection
 
+from intently.service.accounts import Accounts
 from intently.service.api_key import api_key
+from intently.service.demo import is_demo
 from intently.service.intently import Intently
 from intently.store.secrets import secret
-from intently.web.rate_limit import RateLimit
+from intently.web.rate_limit import LoginThrottle, RateLimit
 from intently.web.signing import Signatures
 
 AnyConnection = ASGIConnection[Any, Any, Any, Any]
@@ -25,6 +27,10 @@ class Site:
         self.api_key = os.fsencode(api_key(self.home))
         self.signatures = Signatures(secret(self.home.database, "signing"))
         self.browser_limit = RateLimit(self.settings.browser_requests_per_minute)
+        self.accounts, self.login_throttle = Accounts(self.home), LoginThrottle()
+        self.sign_up_limit = RateLimit(30, 60, "attempts to register")
+        self.proxies = [ip_network(proxy, strict=False) for proxy in self.settings.trusted_proxies]
+        self.is_demo = is_demo(self.home)
 
 
 def site_of(connection: AnyConnection) -> Site:

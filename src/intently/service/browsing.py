@@ -1,0 +1,110 @@
+"""What a person does on the pages. They can reach their own searches and profile, and no one else's."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from intently.errors import InputError, NotFoundError
+from intently.logs.native import parse_as
+from intently.records.events import (
+    Bookmark,
+    Rating,
+    Result,
+    Search,
+    Shown,
+    SiteRule,
+    person_key,
+)
+from intently.records.profiles import ProfileView
+from intently.records.replies import RankRequest, SearchReply
+from intently.records.sources import SearchOptions
+from intently.service import searching
+from intently.service.editing import apply_edits
+from intently.service.installation import Installation, new_id, now_ms
+from intently.service.recording import record
+from intently.store import reading
+
+
+class Marks(Struct, frozen=True):
+    """What the person has said of the results on a page, by result."""
+
+    thumbs: dict[str, int]
+    bookmarks: set[str]
+    sites: dict[str, SiteRule | None]
+
+
+class Browsing:
+    def __init__(self, home: Installation, user: str | None, session: str) -> None:
+        self._home = home
+        self._who: dict[str, Any] = {"user": user} if user else {"session": session}
+        self.person = str(person_key(user, session))
+
+    def search(self, query: str, options: SearchOptions, as_group: str | None) -> SearchReply:
+        asked = {"results": [], "query": query, "as_group": as_group, **self._who}
+        return searching.search(self._home, parse_as(asked, RankRequest), options, untrusted=True)
+
+    def revisit(self, search: Search, as_group: str | None) -> SearchReply:
+        request = RankRequest(
+            search.results,
+            search.query,
+            context=search.context,
+            as_group=as_group,
+            record=False,
+            **self._who,
+        )
+        return searching.revisit(self._home, request, search)
+
+    def own_search(self, search_id: str) -> Search | None:
+        with self._home.database.reading() as tx:
+            found = reading.numbered_searches(tx, [search_id])
+        return next((search for _, owner, search in found if owner == self.person), None)
+
+    def own_result(self, search_id: str, result_id: str) -> Result:
+        if (search := self.own_search(search_id)) is None:
+            raise NotFoundError("that is not one of your searches: search again")
+        for result in search.results:
+            if result.id == result_id:
+                return result
+        raise InputError("that result is not in that search")
+
+    def saw(self, search_id: str, view: str, page: int, ids: list[str]) -> None:
+        shown = Shown(
+            id=new_id(), search=search_id, untrusted=True, view=view, page=page, results=ids
+        )
+        with self._home.database.writing(synced=False) as tx:
+            self._home.log.append(tx, [shown], now_ms())
+
+    def rate(self, search_id: str, result_id: str, value: int) -> None:
+        self._mark(Rating, search_id, result_id, value)
+
+    def bookmark(self, search_id: str, result_id: str, value: int) -> None:
+        with self._home.ranker.profile(self.person) as (profile, _):
+            before = profile.bookmarks.get(result_id)
+        # Taken back in the search where it was made, it stops counting as a sign of interest.
+        self._mark(
+            Bookmark, before.search if before and before.value else search_id, result_id, value
+        )
+
+    def _mark(self, kind: type[Rating | Bookmark], search: str, result: str, value: Any) -> None:
+        self.own_result(search, result)
+        event = kind(
+            id=new_id(), search=search, result=result, value=value, untrusted=True, **self._who
+        )
+        record(self._home, [event])
+
+    def marks(self, links: Mapping[str, str]) -> Marks:
+        """`links` has the link of each result."""
+        with self._home.ranker.profile(self.person) as (profile, _):
+            thumbs, bookmarks, choices = profile.thumbs, profile.bookmarks, profile.choices
+            return Marks(
+                {key: thumbs[key].value for key in links if key in thumbs},
+                {key for key in links if key in bookmarks and bookmarks[key].value},
+                {key: choices.rule_for(link) for key, link in links.items() if choices.sites},
+            )
+
+    def profile(self) -> ProfileView:
+        return self._home.ranker.view(self.person)
+
+    def edit(self, edits: Sequence[Mapping[str, Any]]) -> None:
+        apply_edits(self._home, edits, {**self._who, "untrusted": True})

@@ -1,0 +1,33 @@
+"""The buttons beside a result: thumbs, bookmark, and what to do with its site."""
+
+from urllib.parse import unquote
+
+from litestar import Response, post
+from litestar.params import RawBody
+
+from intently.errors import InputError
+from intently.web.site import AnyRequest
+from intently.web.visitors import form_of, go_to, visitor_of
+
+THUMBS = {"up": 1, "down": -1, "unrate": 0}
+BOOKMARKS = {"bookmark": 1, "unbookmark": 0}
+SITE_RULES = {"raise": "raise", "lower": "lower", "pin": "pin", "block": "block", "free": None}
+
+
+@post("/mark", sync_to_thread=True)
+def mark(request: AnyRequest, body: RawBody) -> Response[str]:
+    """The pressed button holds an action and, percent-encoded, its result or site."""
+    form, browsing = form_of(request, body), visitor_of(request).browsing
+    action, _, encoded = form.get("mark", "").partition(" ")
+    search, target = form.get("search", ""), unquote(encoded)
+    if action in THUMBS:
+        browsing.rate(search, target, THUMBS[action])
+    elif action in BOOKMARKS:
+        browsing.bookmark(search, target, BOOKMARKS[action])
+    elif action in SITE_RULES:
+        browsing.edit([{"action": "set_site", "site": target, "rule": SITE_RULES[action]}])
+    else:
+        raise InputError(
+            f"`mark` begins with one of: {', '.join([*THUMBS, *BOOKMARKS, *SITE_RULES])}"
+        )
+    return go_to(form.get("back", ""))

@@ -1,0 +1,68 @@
+"""Who is at the browser, and the forms that they send."""
+
+from urllib.parse import parse_qsl
+
+from litestar import Response
+from litestar.exceptions import PermissionDeniedException
+from litestar.response import Redirect
+
+from intently.service.accounts import new_session
+from intently.service.browsing import Browsing
+from intently.web import proxy
+from intently.web.signing import VISITOR_SECONDS
+from intently.web.site import AnyRequest, site_of
+
+COOKIE = "intently"
+
+
+class Visitor:
+    def __init__(self, request: AnyRequest) -> None:
+        site = site_of(request)
+        session, self.needs_cookie = site.signatures.session(request.cookies.get(COOKIE, ""))
+        self.session = session or new_session()
+        self.form_token = site.signatures.form_token(self.session)
+        name = proxy.named_user(request)
+        self.is_named_by_proxy = bool(name)
+        self.account = (
+            site.accounts.vouched_for(name) if name else site.accounts.of_session(self.session)
+        )
+        self.browsing = Browsing(
+            site.home, self.account.name if self.account else None, self.session
+        )
+
+
+def visitor_of(request: AnyRequest) -> Visitor:
+    if "visitor" not in request.state:
+        request.state.visitor = Visitor(request)
+    visitor: Visitor = request.state.visitor
+    return visitor
+
+
+def set_cookie(request: AnyRequest, response: Response[str], name: str, value: str) -> None:
+    secure = proxy.is_https(request)
+    response.set_cookie(name, value, VISITOR_SECONDS, httponly=True, secure=secure, samesite="lax")
+
+
+def set_session(request: AnyRequest, response: Response[str], session: str) -> None:
+    set_cookie(request, response, COOKIE, site_of(request).signatures.cookie(session))
+
+
+def form_of(request: AnyRequest, body: bytes) -> dict[str, str]:
+    """The only way to a form's fields, so that no handler can skip the check for forgery."""
+    form = dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
+    token, session = form.pop("token", ""), visitor_of(request).session
+    if not site_of(request).signatures.is_form_token(token, session):
+        raise PermissionDeniedException(
+            "the form is out of date, or cookies are off: reload the page and try again"
+        )
+    return form
+
+
+def local_path(wanted: str, otherwise: str = "/") -> str:
+    """Browsers read a backslash as a slash, and drop tabs and line breaks."""
+    is_plain = wanted.isascii() and wanted.isprintable() and "\\" not in wanted
+    return wanted if is_plain and wanted[:1] == "/" and wanted[1:2] != "/" else otherwise
+
+
+def go_to(path: str) -> Response[str]:
+    return Redirect(local_path(path), status_code=303)
