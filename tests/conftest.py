@@ -54,3 +54,13 @@ def page(browser):
     with browser.new_context(viewport={"width": 1100, "height": 800}) as context:
         context.set_default_timeout(10_000)
         yield context.new_page()
+
+
+@pytest.fixture
+def complaints(page):
+    """Script errors, failed loads and breaches of the content security policy fail the test."""
+    seen = []
+    page.on("console", lambda message: seen.append(message.text))
+    page.on("pageerror", lambda error: seen.append(error.message))
+    yield seen
+    assert seen == []

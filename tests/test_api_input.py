@@ -102,7 +102,7 @@ def test_a_bad_event_is_explained_and_spares_the_rest(server, event, named):
         ("/v1/search?q=a&record=maybe", None, 400, "`record`"),
         ("/v1/searches/absent", None, 404, "'absent'"),
         ("/v1/searches/%ff", None, 404, "no search"),
-        ("/search?q=" + "a" * 2001, None, 400, "query"),
+        ("/search?q=" + "a" * 2001, None, 400, "$.q"),
         ("/page", None, 400, "'id'"),
         ("/page?id=%00", None, 404, "not in the index"),
         ("/static/%00", None, 404, "no such file"),

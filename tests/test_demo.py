@@ -31,7 +31,7 @@ def test_it_runs_twice_in_a_folder_of_its_own_and_says_that_it_is_simulated(tmp_
             history = exported(intently)
         with serving(folder, command="demo", stdout=printed), Intently(folder) as intently:
             assert exported(intently) == history
-    assert (tmp_path / "printed").read_text().count("jaguar\n80 searches") == 2
+    assert (tmp_path / "printed").read_text().count("jaguar\n83 searches") == 2
     assert "its search history is simulated" in (tmp_path / "printed").read_text()
     assert not (tmp_path / "real").exists()
 

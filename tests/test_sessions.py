@@ -25,7 +25,7 @@ def first(intently, user, **options):
     return order_of(intently, "q", IDS, user=user, **options)[0]
 
 
-@pytest.mark.parametrize("events", permutations([*ANONYMOUS, login("ada")]))
+@pytest.mark.parametrize("events", list(permutations([*ANONYMOUS, login("ada")])))
 def test_the_order_of_arrival_does_not_matter(intently, events):
     for event in events:
         first(intently, "ada")  # so that the profile has to catch up

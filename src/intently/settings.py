@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -73,6 +74,13 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     sign_up: bool | None = None
     identity_header: Annotated[str, msgspec.Meta(pattern=r"^[\w-]+\Z")] | None = None
     trusted_proxies: tuple[str, ...] = ("127.0.0.1", "::1")
+
+    def __post_init__(self) -> None:
+        for proxy in self.trusted_proxies:
+            try:
+                ip_network(proxy, strict=False)
+            except ValueError as error:
+                raise ValueError(f"`trusted_proxies`: {error}") from None
 
 
 def load_settings(folder: Path, overrides: dict[str, Any]) -> Settings:

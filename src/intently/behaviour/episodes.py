@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from intently.records.events import AnyInteraction, Click, Conversion, Search, Shown
+from intently.records.events import SERVED, AnyInteraction, Click, Conversion, Search, Shown
 
 
 class Episode(Struct, frozen=True, gc=False):
@@ -37,6 +37,7 @@ class Episode(Struct, frozen=True, gc=False):
     def shown(self) -> list[str]:
         """What was on screen from top to bottom, each result once."""
         screens = [event for event in self.interactions if type(event) is Shown]
+        screens = [screen for screen in screens if screen.view != SERVED] or screens
         listed = (
             [r.id for r in self.search.results] if self.search.order is None else self.search.order
         )

@@ -10,6 +10,7 @@ OPENED, DESTINATION, KEPT = 1.0, 1.5, 2.0
 LONG_DWELL, BOUNCE = 1.0, 0.25  # a bounce scales what opening the page is worth
 LONG_SECONDS, BOUNCE_SECONDS = 30, 5
 POINTER = {"hover": 0.1, "scroll": 0.25, "select": 0.5, "drag": 0.5}
+IN_PASSING = {"hover", "scroll"}  # people do these on their way in and out
 SKIP, WEIGHED_SKIPS = 0.15, 4
 
 
@@ -68,7 +69,8 @@ def evidence_of(episode: Episode) -> list[Evidence]:
                 note(event.result, event.at, "dwell", LONG_DWELL)
     for key, evidence in found.items():
         evidence.weight = sum(signs[key].values())
-        if dwelt.get(key, BOUNCE_SECONDS) < BOUNCE_SECONDS and list(signs[key]) == ["opened"]:
+        is_only_opened = signs[key].keys() - IN_PASSING == {"opened"}
+        if is_only_opened and dwelt.get(key, BOUNCE_SECONDS) < BOUNCE_SECONDS:
             evidence.weight *= BOUNCE
     return [*found.values(), *_skips(episode, found, pages)]
 

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, structs
 from intently.records.addresses import site_of
 
 MAX_QUERY_CHARACTERS = 2000
+SERVED = "served"  # a view that says what a page held, where the screen may have shown less
 YEAR_10000_MS = 253_402_300_800_000
 
 Id = Annotated[str, Meta(min_length=1, max_length=2048)]

@@ -8,6 +8,7 @@ from msgspec import Struct
 from intently.errors import InputError, NotFoundError
 from intently.logs.native import parse_as
 from intently.records.events import (
+    SERVED,
     Bookmark,
     Rating,
     Result,
@@ -68,9 +69,9 @@ class Browsing:
                 return result
         raise InputError("that result is not in that search")
 
-    def saw(self, search_id: str, view: str, page: int, ids: list[str]) -> None:
+    def was_served(self, search_id: str, page: int, ids: list[str]) -> None:
         shown = Shown(
-            id=new_id(), search=search_id, untrusted=True, view=view, page=page, results=ids
+            id=new_id(), search=search_id, untrusted=True, view=SERVED, page=page, results=ids
         )
         with self._home.database.writing(synced=False) as tx:
             self._home.log.append(tx, [shown], now_ms())

@@ -31,12 +31,12 @@ class SampleProfile(NamedTuple):
 
 
 PROFILES = {
-    "sample-naturalist": SampleProfile(
+    "simulated-naturalist": SampleProfile(
         "A naturalist",
         {"Science": 0.85, "Recreation": 0.7},
         {"jaguar": "cat", "crane": "bird", "bass": "fish", "amazon": "river"},
     ),
-    "sample-programmer": SampleProfile(
+    "simulated-programmer": SampleProfile(
         "A programmer",
         {"Computers": 0.85, "Business": 0.6},
         {"java": "language", "apple": "company", "virus": "malware", "mouse": "computer"},
@@ -58,8 +58,9 @@ def prepare_demo(intently: Intently) -> None:
             raise InputError(f"{home.folder} holds real data: give the demo a folder of its own")
         note = "The pages here are model-written and the search history is simulated.\n"
         (home.folder / MARKER).write_text(note)
-    with as_file(files("intently") / "sample" / "corpus.jsonl") as corpus:
-        intently.index(corpus)
+    for name in ("corpus.jsonl", "images.jsonl"):
+        with as_file(files("intently") / "sample" / name) as pages:
+            intently.index(pages)
     if not has_history:
         accounts = Accounts(home)
         for user in PROFILES:

@@ -96,7 +96,6 @@ def log_out(request: AnyRequest, body: RawBody) -> Response[str]:
     form_of(request, body)
     site_of(request).accounts.log_out(visitor_of(request).session)
     response = go_to("/")
-    response.headers["Clear-Site-Data"] = '"storage"'  # the tracker's trail
     set_session(request, response, new_session())
     return response
 

@@ -50,7 +50,7 @@ def search_page(request: AnyRequest) -> Response[str]:
     address = structs.replace(address, s=reply.search or "")
     view = ResultsView(reply, address)
     if reply.search and view.shown:
-        browsing.saw(reply.search, view.name, view.page, [result.id for result in view.shown])
+        browsing.was_served(reply.search, view.page, [result.id for result in view.shown])
     return render(
         request,
         "results.html",
