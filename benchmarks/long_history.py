@@ -4,13 +4,8 @@ python benchmarks/long_history.py [EVENTS]
 """
 
 import json
-import os
-import socket
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from http.client import HTTPConnection
 from importlib.resources import files
 from random import Random
 from statistics import median
@@ -19,12 +14,12 @@ from time import perf_counter, sleep, time
 from typing import Any
 
 from msgspec.json import encode
+from server import serving
 
 from intently import Intently
 
 Rank = Callable[[dict[str, Any]], object]
 
-KEY = "key-for-the-benchmark"
 ROUNDS = 300
 HISTORY_MS = 90 * 86_400_000
 
@@ -47,34 +42,6 @@ def history(pages: list[dict[str, str]], count: int, rng: Random) -> Iterator[di
                 "search": f"s{n}",
                 "result": result["id"],
             } | about
-
-
-@contextmanager
-def serving(folder: str) -> Iterator[Rank]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "intently", "serve", "--data", folder, "--port", str(port)]
-    server = subprocess.Popen(
-        command, env=os.environ | {"INTENTLY_API_KEY": KEY}, stdout=subprocess.DEVNULL
-    )
-    connection = HTTPConnection("127.0.0.1", port, timeout=60)
-
-    def rank(request: dict[str, Any]) -> None:
-        connection.request("POST", "/v1/rank", encode(request), {"Authorization": f"Bearer {KEY}"})
-        reply = connection.getresponse()
-        assert reply.read() and reply.status == 200
-
-    try:
-        for _ in range(600):
-            with suppress(ConnectionError):
-                connection.connect()
-                break
-            sleep(0.1)
-        yield rank
-    finally:
-        connection.close()
-        server.terminate()
-        server.wait()
 
 
 def compare(interface: str, rank: Rank, pages: list[dict[str, str]], rng: Random) -> None:
@@ -102,8 +69,8 @@ def main() -> None:
         intently.record(history(pages, events, rng))
         intently.learn()
         compare("Python", lambda request: intently.rank(**request), pages, rng)
-        with serving(folder) as rank:
-            compare("HTTP", rank, pages, rng)
+        with serving(folder) as ask:
+            compare("HTTP", lambda request: ask("/v1/rank", encode(request)), pages, rng)
 
 
 if __name__ == "__main__":

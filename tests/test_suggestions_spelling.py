@@ -48,6 +48,7 @@ def answer(monkeypatch, intently, replies):
         ('"jaguar engnie" -XJ6', '"jaguar engine" -XJ6'),
         ("pythn progamming", "python programming"),
         ("progremmign", "programming"),
+        ("zorblx", "zorblax"),
         ("zorblx kettle", "zorblax kettle"),
     ],
 )
@@ -106,3 +107,7 @@ def test_a_query_of_three_people_teaches_its_spelling_in_its_context(intently):
         intently.learn()
     assert correction(intently, "qwxilo lamp") == "qwixlo lamp"
     assert correction(intently, "qwxilo lamp", context="shop") is None
+
+
+def test_only_words_of_the_index_complete_a_query_for_it(site):
+    assert set(site.complete("jag")) == {"jaguar", "jaguars"}

@@ -99,9 +99,12 @@ class Browsing:
         with self._home.ranker.profile(self.person) as (profile, _):
             thumbs, bookmarks, choices = profile.thumbs, profile.bookmarks, profile.choices
             return Marks(
-                {key: thumbs[key].value for key in links if key in thumbs},
+                {key: thumbs[key].value if key in thumbs else 0 for key in links},
                 {key for key in links if key in bookmarks and bookmarks[key].value},
-                {key: choices.rule_for(link) for key, link in links.items() if choices.sites},
+                {
+                    key: choices.rule_for(link) if choices.sites else None
+                    for key, link in links.items()
+                },
             )
 
     def profile(self) -> ProfileView:

@@ -9,7 +9,6 @@ from intently.text.queries import normalise
 
 MOST_SLIPS, MOST_TRIES = 2, 5
 SEEN_IN_RESULTS = 5.0  # log-odds
-INDEX = "Index"
 
 
 def own_correction(
@@ -20,17 +19,20 @@ def own_correction(
     if not 0 < len(suspects) <= MOST_SLIPS or options.language not in ("", "en"):
         return None
     names = [options.source] if options.source else home.sources.names(images=options.images)
-    has_index = INDEX in names and not options.images
+    has_index = home.sources.index_name in names and not options.images
     if has_index:  # a snippet is only a part of its page
-        suspects = [word for word in suspects if not home.engine.search(word, 1)]
+        suspects = [word for word in suspects if not home.engine.words_held([word])]
     if not suspects:
         return None
     if asked := _from_the_crowd(home, query, context, suspects):
         return asked
     seen = spelling.words_in(found.results)
-    guesses = {word: _guesses(word, seen) for word in suspects}
+    indexed = _near_in_index(home, suspects) if has_index else set()
+    guesses = {word: _guesses(word, seen, indexed) for word in suspects}
     sure = {
-        word: next((g for g in some if g in seen or (has_index and home.engine.search(g, 1))), word)
+        word: next(
+            (g for g in some if g in seen or (has_index and home.engine.words_held([g]))), word
+        )
         for word, some in guesses.items()
     }
     if (corrected := spelling.with_words(query, sure)).lower() != query.lower():
@@ -43,8 +45,15 @@ def own_correction(
     return None
 
 
-def _guesses(word: str, seen: set[str]) -> list[str]:
-    odds = spelling.likely_words(word, seen)
+def _near_in_index(home: Installation, suspects: list[str]) -> set[str]:
+    """The index holds stems, so its pages must tell how the words are written."""
+    near = home.engine.words_held(o for word in suspects for o in spelling.one_slip_from(word))
+    pages = home.engine.search(" ".join(near[:MOST_TRIES]), 2 * MOST_TRIES) if near else []
+    return spelling.words_in(pages).intersection(near)
+
+
+def _guesses(word: str, seen: set[str], indexed: set[str]) -> list[str]:
+    odds = spelling.likely_words(word, seen | indexed)
     return sorted(odds, key=lambda g: (-odds[g] - SEEN_IN_RESULTS * (g in seen), g))[:MOST_TRIES]
 
 

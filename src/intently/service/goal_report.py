@@ -4,6 +4,7 @@ from intently.goals.cap import score_grouping
 from intently.goals.grouping import find_goals
 from intently.goals.learning import usable_sessions
 from intently.records.replies import GoalReport
+from intently.records.sources import IMAGES, SearchOptions
 from intently.service.installation import Installation
 from intently.service.query_history import QueryHistory
 from intently.settings import GoalMethod
@@ -20,7 +21,7 @@ def report_goals(
             (e.search.results for e in reversed(history.episodes) if e.search.results), []
         )
         results = home.catalogue.complete(tx, listed)
-    results = results or home.engine.search(query, home.settings.search_depth)
+    results = results or home.sources.gather(query, SearchOptions(images=context == IMAGES)).results
     goals = find_goals(query, results, learned, method)
     kind = entropy = scores = None
     if counts := history.counts():

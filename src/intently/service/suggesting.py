@@ -32,7 +32,8 @@ class Suggester:
         with self._home.database.reading() as tx:
             own = _own_queries(tx, person, context, typed) if person else []
             crowd = suggestions.completing(tx, suggestions.name_of(typed, context)) if typed else []
-        return _distinct(chain(own, (p.query for p in commonest(crowd)), _word_endings(typed)))
+        endings = _word_endings(self._home, typed)
+        return _distinct(chain(own, (p.query for p in commonest(crowd)), endings))
 
     def related(
         self, query: str, context: str | None, goals: list[Goal], offered: Sequence[str] = ()
@@ -62,10 +63,15 @@ def _own_queries(tx: Transaction, person: str, context: str | None, typed: str) 
     return [query for time, query in fitting if not ignores(time)]
 
 
-def _word_endings(typed: str) -> Iterator[str]:
+def _word_endings(home: Installation, typed: str) -> Iterator[str]:
     head, space, last = typed.rpartition(" ")
     if len(last) >= SHORTEST_BEGINNING:
-        for word in english().beginning(last, 3 * MOST_SUGGESTIONS):
+        words = list(english().beginning(last, 8 * MOST_SUGGESTIONS))
+        for word in (
+            home.engine.words_held(words)
+            if home.sources.names() == [home.sources.index_name]
+            else words
+        ):
             if word not in stopwords.ENGLISH:
                 yield head + space + word
 

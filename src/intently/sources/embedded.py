@@ -120,6 +120,11 @@ class EmbeddedEngine:
     def page(self, page_id: str) -> Page | None:
         return self._find(self._index.searcher(), page_id)
 
+    def words_held(self, words: Iterable[str]) -> list[str]:
+        """Those whose stem is on some page."""
+        count = self._index.searcher().doc_freq
+        return [w for w in words if count("text", term := stem(w)) or count("title", term)]
+
     def _find(self, searcher: Searcher, page_id: str) -> Page | None:
         hits = searcher.search(self._known_as(page_id), 1).hits
         return _stored(searcher, hits[0][1]) if hits else None

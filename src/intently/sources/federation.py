@@ -38,7 +38,7 @@ class Sources:
         self._embedded, self._most = embedded, settings.max_results
         index = next((s for s in settings.sources if s.kind == "index"), SourceSettings("index"))
         named = _named([index, *(s for s in settings.sources if s.kind != "index")])
-        self._index_name, *others = named
+        self.index_name, *others = named
         self._index_depth = min(index.depth or settings.search_depth, self._most)
         self._remotes: dict[str, Remote] = {}
         if others:
@@ -58,7 +58,7 @@ class Sources:
             has_index = self._embedded.has_images if images else len(self._embedded) > 0
         except UnavailableError:
             has_index = True  # asking it will say what is wrong
-        return [self._index_name, *remote] if has_index else remote
+        return [self.index_name, *remote] if has_index else remote
 
     def gather(self, query: str, options: SearchOptions) -> Gathered:
         if not self._remotes and options.source is None:
@@ -69,8 +69,8 @@ class Sources:
             one: self._network.start(one.answers(self._network, ask)) for one, ask in asks.items()
         }
         found = {}
-        if self._index_name in names:
-            found[self._index_name] = self._from_index(query, options)
+        if self.index_name in names:
+            found[self.index_name] = self._from_index(query, options)
         for remote, answers in waiting.items():
             own = remote.read(answers.result(), asks[remote], self._most)
             results = self._identified(own.results, remote, options.images)
@@ -97,7 +97,7 @@ class Sources:
         try:
             return Gathered(self._embedded.search(query, self._index_depth, images=options.images))
         except UnavailableError:
-            return Gathered([], [Failure(self._index_name, "the index cannot be opened")])
+            return Gathered([], [Failure(self.index_name, "the index cannot be opened")])
 
     def _identified(self, results: list[Result], remote: "Remote", images: bool) -> list[Result]:
         """An id depends on which sources there are, never on which were asked or answered."""

@@ -46,6 +46,7 @@ def _pages() -> Router:
 
 def create_app(intently: Intently, address: str = "127.0.0.1") -> Litestar:
     intently.installation.ranker.warm_up()
+    intently.installation.sources.names()  # loads what the first search would wait for
     return Litestar(
         [api, _pages(), asset, track, healthz, openapi],
         guards=[known_host],

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from html import escape
 from typing import Any
 from urllib.parse import quote
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from intently.records.addresses import site_of
 from intently.records.events import Fields
@@ -42,7 +43,7 @@ def highlighted(text: str, matcher: QueryMatcher) -> Markup:
     for start, end, _ in matcher.matches(text):
         pieces.append(f"{escape(text[done:start])}<b>{escape(text[start:end])}</b>")
         done = end
-    return Markup("".join(pieces) + str(escape(text[done:])))
+    return Markup("".join(pieces) + escape(text[done:]))
 
 
 def percent(share: float) -> str:
