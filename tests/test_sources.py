@@ -9,11 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+import tantivy
 from hypothesis import given
 from hypothesis import strategies as st
 
 from intently import Intently
-from intently.errors import InputError
+from intently.errors import InputError, UnavailableError
 from intently.sources.identity import normal_url
 from intently.sources.images import file_words
 from tests.dialects import opened_sources
@@ -119,6 +120,65 @@ def test_a_first_page_counts_when_later_ones_fail(tmp_path, later):
         found = gather()
     assert len(found.results) == 2
     assert found.failures[0].error.startswith("sent its first results, then")
+
+
+@pytest.mark.parametrize(
+    "later",
+    [Raw(status=400), Raw(status=404), {"results": [], "unresponsive_engines": [["a", "timeout"]]}],
+)
+def test_a_page_after_the_last_is_no_failure(tmp_path, later):
+    with SearXNG(listing(*"ab")) as web, opened_sources(tmp_path, web.source) as gather:
+        web.answer = lambda asked: (
+            web.usual_answer(asked) if asked.params["pageno"] == "1" else later
+        )
+        found = gather()
+    assert (len(found.results), found.failures) == (2, [])
+
+
+def test_checking_a_correction_stays_within_the_searchs_deadline(tmp_path):
+    def answer(asked):
+        time.sleep(0.7)
+        return HANG if asked.params["q"] == "jaguar" else {"results": []}
+
+    with SearXNG([]) as web, Intently(tmp_path, sources=[web.source], source_seconds=2) as intently:
+        intently.search("jagaur")  # loads the models
+        web.answer, web.asked, started = answer, [], time.monotonic()
+        reply = intently.search("jagaur")
+        assert time.monotonic() - started < 2.5
+    assert (reply.correction, reply.failures) == (None, [])
+    assert {asked.params["q"] for asked in web.asked} == {"jagaur", "jaguar"}
+
+
+def test_an_index_of_another_schema_says_what_to_do_and_spares_the_other_sources(tmp_path):
+    (tmp_path / "index").mkdir()
+    tantivy.Index(tantivy.SchemaBuilder().add_text_field("old").build(), str(tmp_path / "index"))
+    with Intently(tmp_path) as intently, pytest.raises(UnavailableError, match="delete `index/`"):
+        intently.search("jaguar")
+    with (
+        SearXNG(listing("jaguar")) as web,
+        Intently(tmp_path, sources=[web.source]) as intently,
+    ):
+        reply = intently.search("jagaur")
+    assert (len(reply.results), reply.correction) == (1, "jaguar")
+    assert "delete `index/`" in reply.failures[0].error
+
+
+def test_indexing_again_adds_what_an_earlier_version_left_out(tmp_path, monkeypatch):
+    page = {"id": "a", "text": "otter", "image": "/river.png"}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("intently.sources.embedded._notes", lambda page: [])
+        index(tmp_path, page)
+    assert index(tmp_path, page).total == 1
+    with opened_sources(tmp_path) as gather:
+        assert [result.id for result in gather("otter", images=True).results] == ["a"]
+
+
+def test_an_option_does_not_repeat_a_source_of_the_file(tmp_path):
+    with SearXNG() as web:
+        table = f'[[sources]]\nkind = "searxng"\nurl = "{web.url}"\ndepth = 20'
+        (tmp_path / "intently.toml").write_text(table)
+        run("search", "jaguar", f"--source=searxng={web.url}", "--data", tmp_path)
+    assert len(web.asked) == 1
 
 
 def test_a_source_is_asked_again_after_its_pause(tmp_path):

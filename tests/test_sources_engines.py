@@ -24,7 +24,7 @@ def exchange(tmp_path):
     return exchange
 
 
-def test_searxng_gives_hints_and_names_its_silent_engines(exchange):
+def test_searxng_gives_hints_and_names_its_silent_engines_only_if_it_found_nothing(exchange):
     reply = {
         "results": [
             {"url": None, "title": "x"},
@@ -38,7 +38,14 @@ def test_searxng_gives_hints_and_names_its_silent_engines(exchange):
     assert (asked.path, asked.params["q"]) == ("/sx/search", "g fr 9 a:b <i>")
     assert [result.title for result in found.results] == ["<b> & vector<int>"]
     assert (found.corrections, found.suggestions) == (["cats"], ["cat food"])
+    assert found.failures == []
+    _, found = exchange({"kind": "searxng"}, reply | {"results": []})
     assert found.failures[0].error == "had no answer from bing (Suspended: CAPTCHA)"
+
+
+def test_searxng_is_told_to_give_up_on_its_engines_before_the_deadline(exchange):
+    asked, _ = exchange({"kind": "searxng"}, {"results": []})
+    assert asked.params["timeout_limit"] == "2.4"
 
 
 @pytest.mark.parametrize(
@@ -50,7 +57,7 @@ def test_searxng_gives_hints_and_names_its_silent_engines(exchange):
     ],
 )
 def test_wikipedia_picks_its_edition(options, host):
-    ask = Ask(SourceSettings("wikipedia"), "cat", SearchOptions(**options), 50)
+    ask = Ask(SourceSettings("wikipedia"), "cat", SearchOptions(**options), 50, 3)
     assert [request.url for request in wikipedia.ENGINE.requests(ask)] == [
         f"https://{host}/w/api.php"
     ]
@@ -90,7 +97,8 @@ def test_mediawiki_images_are_put_in_order_and_sounds_left_out(exchange):
     ]
     _, found = exchange({"kind": "wikipedia"}, {"query": {"pages": files}}, images=True)
     assert [result.title for result in found.results] == ["A", "B"]
-    _, found = exchange({"kind": "wikipedia"}, {"batchcomplete": True}, images=True)
+    nothing = {"batchcomplete": True, "warnings": {"main": {"warnings": "Unrecognized parameter"}}}
+    _, found = exchange({"kind": "wikipedia"}, nothing, images=True)
     assert (found.results, found.failures) == ([], [])
 
 

@@ -32,7 +32,7 @@ def answer(monkeypatch, intently, replies):
     """Stands in for a remote engine, and returns the queries that it is asked."""
     asked = []
 
-    def gather(query, options):
+    def gather(query, options, spent=0):
         asked.append(query)
         return replies.get(query, Gathered([]))
 

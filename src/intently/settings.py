@@ -107,6 +107,6 @@ def with_sources(folder: Path, options: Sequence[str]) -> dict[str, Any]:
             source = msgspec.convert({"kind": kind.lower(), "url": url}, SourceSettings)
         except msgspec.ValidationError as error:
             raise InputError(f"--source: {error}") from None
-        if source not in sources:
+        if all((one.kind, one.url) != (source.kind, source.url) for one in sources):
             sources.append(source)
     return {"sources": sources}

@@ -12,14 +12,20 @@ SEEN_IN_RESULTS = 5.0  # log-odds
 
 
 def own_correction(
-    home: Installation, query: str, context: str | None, found: Gathered, options: SearchOptions
+    home: Installation,
+    query: str,
+    context: str | None,
+    found: Gathered,
+    options: SearchOptions,
+    spent: float,
 ) -> str | None:
     suspects = spelling.suspects(query, found.results)
     # With more unknown words than that, it is another language or a list of names.
     if not 0 < len(suspects) <= MOST_SLIPS or options.language not in ("", "en"):
         return None
-    names = [options.source] if options.source else home.sources.names(images=options.images)
-    has_index = home.sources.index_name in names and not options.images
+    asked_of = [options.source] if options.source else home.sources.names()
+    answered = set(map(str.casefold, asked_of)) - {one.source.casefold() for one in found.failures}
+    has_index = home.sources.index_name.casefold() in answered and not options.images
     if has_index:  # a snippet is only a part of its page
         suspects = [word for word in suspects if not home.engine.words_held([word])]
     if not suspects:
@@ -39,9 +45,10 @@ def own_correction(
         return corrected
     # Asking again takes time and may cost money, so it is kept for a page with nothing on it.
     best = {word: some[0] for word, some in guesses.items() if some}
-    if best and not found.results and not found.failures:
+    has_time = spent < home.settings.source_seconds / 2
+    if best and has_time and not found.results and not found.failures:
         corrected = spelling.with_words(query, best)
-        return corrected if home.sources.gather(corrected, options).results else None
+        return corrected if home.sources.gather(corrected, options, spent).results else None
     return None
 
 

@@ -1,5 +1,6 @@
 """Searching: ask the sources, then rank what they found."""
 
+import time
 from collections.abc import Sequence
 
 from msgspec import structs
@@ -13,7 +14,7 @@ from intently.service.installation import Installation
 def search(
     home: Installation, request: RankRequest, options: SearchOptions, *, untrusted: bool = False
 ) -> SearchReply:
-    query = request.query or ""
+    query, began = request.query or "", time.monotonic()
     gathered = home.sources.gather(query, options)
     request = structs.replace(
         request,
@@ -23,9 +24,10 @@ def search(
         record=request.record and bool(gathered.results or not gathered.failures),
     )
     reply = home.ranker.rank(request, untrusted=untrusted)
+    spent = time.monotonic() - began
     return structs.replace(
         _with_texts(reply, gathered),
-        correction=home.suggester.correct(query, request.context, gathered, options),
+        correction=home.suggester.correct(query, request.context, gathered, options, spent),
         related=home.suggester.related(query, request.context, reply.goals, gathered.suggestions),
     )
 

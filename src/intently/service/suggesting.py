@@ -44,13 +44,19 @@ class Suggester:
         return _distinct(chain((p.query for p in crowd), (g.query for g in goals), offered), query)
 
     def correct(
-        self, query: str, context: str | None, found: Gathered, options: SearchOptions
+        self,
+        query: str,
+        context: str | None,
+        found: Gathered,
+        options: SearchOptions,
+        spent: float = 0,
     ) -> str | None:
+        """`spent` is the seconds that the search has taken so far."""
         if offered := _distinct(found.corrections, query):
             return offered[0]
         if len(query) > LONGEST_SUGGESTION:
             return None
-        return own_correction(self._home, query, context, found, options)
+        return own_correction(self._home, query, context, found, options, spent)
 
 
 def _own_queries(tx: Transaction, person: str, context: str | None, typed: str) -> list[str]:

@@ -20,6 +20,7 @@ from intently.text.tokens import stem, terms, unspaced_characters
 TITLE_BOOST = 2.0
 MOST_CLAUSES = 32
 WRITER_BYTES = 64_000_000
+UNREADABLE = "the index cannot be opened: delete `index/` in the data folder and index again"
 _CLAUSE = re.compile(r'(-?)["“]([^"“”]*)["”]|(-(?=[^\W\d])|)([^\s"“”]+)')
 _STOP_TERMS = frozenset(map(stem, stopwords.LINKS | {"an", "is", "are", "to", "how", "what", "s"}))
 _IMAGE, _IMAGE_ONLY = f"{MARK}image", f"{MARK}image only"
@@ -79,7 +80,7 @@ class EmbeddedEngine:
         try:
             return Index(self._schema, str(self._folder))
         except ValueError as error:
-            raise UnavailableError(f"the index cannot be opened: {error}") from error
+            raise UnavailableError(f"{UNREADABLE} ({error})") from error
 
     def __len__(self) -> int:
         return self._index.searcher().num_docs
@@ -106,7 +107,9 @@ class EmbeddedEngine:
             for page in pages:
                 # Each deletion is held in memory until the commit, so none is asked for in vain.
                 held, again = self._find(before, page.id), hash(page.id) in added
-                if held == page and not again:
+                # An index from an earlier version may hold the page without its notes.
+                is_same = held == page and all(before.doc_freq("id", n) for n in _notes(page))
+                if is_same and not again:
                     continue
                 if held or again:
                     writer.delete_documents_by_term("id", page.id)

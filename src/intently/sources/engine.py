@@ -23,6 +23,7 @@ class Ask(Struct, frozen=True):
     query: str
     options: SearchOptions
     depth: int
+    seconds: float
 
     def pages(self, size: int) -> range:
         return range(min(ceil(self.depth / size), MOST_PAGES))
@@ -64,7 +65,7 @@ class Hit(Struct, frozen=True):
 
 
 class Answer(Struct, frozen=True):
-    """One page. With `trouble`, it is incomplete."""
+    """One page. With `trouble`, it is incomplete, unless it only marks the end of earlier pages."""
 
     hits: list[Hit]
     corrections: list[Any] = []

@@ -11,7 +11,7 @@ from intently.records.pages import address_in
 from intently.records.replies import Failure
 from intently.records.sources import Gathered, SearchOptions
 from intently.settings import Settings, SourceSettings
-from intently.sources.embedded import EmbeddedEngine
+from intently.sources.embedded import UNREADABLE, EmbeddedEngine
 from intently.sources.engines.kinds import ENGINES
 from intently.sources.identity import normal_url
 from intently.sources.merging import merge
@@ -40,12 +40,13 @@ class Sources:
         named = _named([index, *(s for s in settings.sources if s.kind != "index")])
         self.index_name, *others = named
         self._index_depth = min(index.depth or settings.search_depth, self._most)
+        self._seconds = settings.source_seconds
         self._remotes: dict[str, Remote] = {}
         if others:
             from intently.sources import network, remote
 
-            depth, seconds = min(settings.search_depth, self._most), settings.source_seconds
-            self._remotes = {n: remote.Remote(named[n], n, depth, seconds) for n in others}
+            depth = min(settings.search_depth, self._most)
+            self._remotes = {n: remote.Remote(named[n], n, depth) for n in others}
             self._network = network.Network()
 
     def close(self) -> None:
@@ -60,11 +61,14 @@ class Sources:
             has_index = True  # asking it will say what is wrong
         return [self.index_name, *remote] if has_index else remote
 
-    def gather(self, query: str, options: SearchOptions) -> Gathered:
+    def gather(self, query: str, options: SearchOptions, spent: float = 0) -> Gathered:
+        """`spent` is the seconds of the deadline that have gone already."""
         if not self._remotes and options.source is None:
             return Gathered(self._embedded.search(query, self._index_depth, images=options.images))
-        names = self._chosen(options)
-        asks = {one: one.ask(query, options) for n, one in self._remotes.items() if n in names}
+        names, left = self._chosen(options), self._seconds - spent
+        asks = {
+            one: one.ask(query, options, left) for n, one in self._remotes.items() if n in names
+        }
         waiting = {
             one: self._network.start(one.answers(self._network, ask)) for one, ask in asks.items()
         }
@@ -97,7 +101,7 @@ class Sources:
         try:
             return Gathered(self._embedded.search(query, self._index_depth, images=options.images))
         except UnavailableError:
-            return Gathered([], [Failure(self.index_name, "the index cannot be opened")])
+            return Gathered([], [Failure(self.index_name, UNREADABLE)])
 
     def _identified(self, results: list[Result], remote: "Remote", images: bool) -> list[Result]:
         """An id depends on which sources there are, never on which were asked or answered."""

@@ -19,6 +19,7 @@ from intently.sources.network import Network, StatusError
 from intently.text.snippets import QueryMatcher
 
 MOST_HINTS, SHORTEST_SECRET = 10, 6
+_PAST_THE_END = (400, 404)  # what many APIs answer for a page after their last
 _ADVICE = {
     **dict.fromkeys([301, 302, 303, 307, 308], "a redirect is not followed, so check its `url`"),
     **dict.fromkeys([401, 403], "check the key"),
@@ -28,8 +29,8 @@ _ADVICE = {
 
 
 class Remote:
-    def __init__(self, source: SourceSettings, name: str, depth: int, seconds: float) -> None:
-        self.name, self.engine, self._seconds = name, ENGINES[source.kind], seconds
+    def __init__(self, source: SourceSettings, name: str, depth: int) -> None:
+        self.name, self.engine = name, ENGINES[source.kind]
         self.has_images = not self.engine.holds_documents or "image" in source.fields
         self._source = structs.replace(source, key=self._key(source))
         self._depth = depth
@@ -49,9 +50,9 @@ class Remote:
             raise InputError(f"the key of {self.name} may hold only printable ASCII characters")
         return key
 
-    def ask(self, query: str, options: SearchOptions) -> Ask:
+    def ask(self, query: str, options: SearchOptions, seconds: float) -> Ask:
         usual = self._depth if options.images else min(self._depth, self.engine.usual_depth)
-        return Ask(self._source, query, options, self._source.depth or usual)
+        return Ask(self._source, query, options, self._source.depth or usual, seconds)
 
     async def answers(self, network: Network, ask: Ask) -> list[Answer]:
         """All its pages at once. Those after the last are not waited for."""
@@ -60,23 +61,26 @@ class Remote:
         pages = [
             asyncio.create_task(self._page(network, one, ask)) for one in self.engine.requests(ask)
         ]
-        answers = []
+        answers: list[Answer] = []
         for page in pages:
-            answers.append(answer := await page)
+            answer = await page
+            if answer.hits or not (answer.is_last and answers):
+                answers.append(answer)
             if answer.is_last or not (answer.hits or answer.trouble):
                 break
         return answers
 
     async def _page(self, network: Network, request: Request, ask: Ask) -> Answer:
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(ask.seconds):
                 return self.engine.parse(await network.json(request, self._source), ask)
         except TimeoutError:
-            trouble = f"timed out after {self._seconds:g} s"
+            trouble = f"timed out after {ask.seconds:g} s"
         except StatusError as error:
             self._paused_until = max(self._paused_until, time.monotonic() + error.pause)
             advice = (_ADVICE | self.engine.advice).get(error.status)
             trouble = f"answered HTTP {error.status}" + (f": {advice}" if advice else "")
+            return Answer([], trouble=trouble, is_last=error.status in _PAST_THE_END)
         except SourceError as error:
             trouble = str(error)
         except Exception:  # a reply can have any shape, and the error's text might quote a key

@@ -40,9 +40,9 @@ def parse(reply: Any, ask: Ask) -> Answer:
     if error := reply.get("error"):
         raise SourceError(f"refused the search: {error.get('info', '')} ({error['code']})")
     if ask.options.images:
-        # With nothing found, only `batchcomplete` is left.
-        files = [] if reply.keys() == {"batchcomplete"} else reply["query"].get("pages", [])
-        return Answer(_images(files))
+        # With nothing found, there is no `query`.
+        part = reply.get("query", {}) if "batchcomplete" in reply else reply["query"]
+        return Answer(_images(part.get("pages", [])))
     found = reply["query"]
     site, own = found.get("general", {}), urlsplit(ask.source.url)
     server = urljoin(f"{own.scheme}://{own.netloc.rpartition('@')[2]}", site.get("server", ""))

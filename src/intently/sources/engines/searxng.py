@@ -6,6 +6,7 @@ from typing import Any
 from intently.sources.engine import Answer, Ask, Engine, Hit, Request
 
 ABOUT_A_PAGE = 20
+SHARE_OF_DEADLINE = 0.8
 _SAFE = {"off": 0, "moderate": 1, "strict": 2}
 # At the start of a word these choose engines, a redirect, a language or a time limit.
 _COMMANDS = re.compile(r"(?<!\S)(?:[!:]|<(?=\d))+")
@@ -14,6 +15,8 @@ _COMMANDS = re.compile(r"(?<!\S)(?:[!:]|<(?=\d))+")
 def requests(ask: Ask) -> list[Request]:
     options, query = ask.options, _COMMANDS.sub("", ask.query)
     params = {"q": query, "format": "json", "safesearch": _SAFE[options.safe]}
+    # It waits three seconds for a slow engine, and would then be too late with all the others.
+    params["timeout_limit"] = round(ask.seconds * SHARE_OF_DEADLINE, 2)
     if options.images:
         params["categories"] = "images"
     if options.language:
@@ -37,7 +40,9 @@ def parse(reply: Any, ask: Ask) -> Answer:
         # SearXNG keeps these in sets, so their order means nothing.
         sorted(reply.get("corrections", [])),
         sorted(reply.get("suggestions", [])),
-        silent and f"had no answer from {silent}",
+        # Some engine or other is nearly always suspended.
+        f"had no answer from {silent}" if silent and not hits else "",
+        is_last=not hits,
     )
 
 
