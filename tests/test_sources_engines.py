@@ -43,6 +43,15 @@ def test_searxng_gives_hints_and_names_its_silent_engines_only_if_it_found_nothi
     assert found.failures[0].error == "had no answer from bing (Suspended: CAPTCHA)"
 
 
+def test_an_image_sent_without_a_scheme_can_be_shown(exchange):
+    image = {"img_src": "//i.example/a.jpg", "thumbnail_src": "//i.example/b.jpg"}
+    _, found = exchange({"kind": "searxng"}, {"results": [image]}, images=True)
+    assert found.results[0].fields == {
+        "image": "https://i.example/a.jpg",
+        "thumbnail": "https://i.example/b.jpg",
+    }
+
+
 def test_searxng_is_told_to_give_up_on_its_engines_before_the_deadline(exchange):
     asked, _ = exchange({"kind": "searxng"}, {"results": []})
     assert asked.params["timeout_limit"] == "2.4"

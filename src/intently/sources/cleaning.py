@@ -39,6 +39,12 @@ def _exact(value: Any, longest: int = LONGEST_LINK) -> str:
     )
 
 
+def _picture(value: Any) -> str:
+    """Some of SearXNG's engines leave out the scheme."""
+    address = _exact(value, LONGEST_IMAGE)
+    return f"https:{address}" if address.startswith("//") else address
+
+
 def _is_small(value: Any) -> bool:
     if isinstance(value, str):
         return bool(_exact(value, LONGEST_VALUE))
@@ -65,14 +71,14 @@ def result_from(
     hit: Hit, matcher: QueryMatcher, html: Collection[str], *, images: bool, needs_link: bool
 ) -> Result | None:
     """Its id is the engine's own, or else made from what it is."""
-    url, image = _exact(hit.url), _exact(hit.image, LONGEST_IMAGE)
+    url, image = _exact(hit.url), _picture(hit.image)
     title = plain(hit.title, html="title" in html)
     text = plain(hit.text, LONGEST_TEXT, html="text" in html)
     own, fields = _exact(hit.id), _small_fields(hit.fields)
     if not (image if images else url or (not needs_link and (own or title or text))):
         return None
     if images:
-        fields |= {"image": image, "thumbnail": _exact(hit.thumbnail, LONGEST_IMAGE)}
+        fields |= {"image": image, "thumbnail": _picture(hit.thumbnail)}
     own = own or (digest(image) if images else url or digest(f"{title}\n{text}"))
     result = Result(short_id(own), url, title, matcher.snippet(text), fields or None)
     return image_result(result) if images else result
