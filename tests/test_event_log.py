@@ -18,7 +18,8 @@ HISTORY = [
     {"type": "document", "id": "a", "time": START + 1, "title": "New"},
     {"type": "document", "id": "a", "time": START + 1, "title": "Newer"},
     *search_and_clicks("s1", "q", IDS, "ef", user="ann"),
-    *search_and_clicks("s2", "Q ", IDS, "e", user="ann", session="tab"),
+    *search_and_clicks("s2", "Q ", IDS, "e", user="ann", session="phone"),
+    *search_and_clicks("s5", "q", IDS, "e", START - 5000, session="phone"),
     *search_and_clicks("s3", "q", IDS, "d", session="tab"),
     *search_and_clicks("s4", "q", [{"id": key, "title": key} for key in IDS], "fd"),
     {"type": "shown", "id": "v", "time": START, "search": "s4", "results": ["f", "d", "a"]},
@@ -26,7 +27,7 @@ HISTORY = [
     {**CLICK, "id": "by-tab", "time": START, "search": "s4", "session": "tab"},
     {**CLICK, "id": "orphan", "time": START, "search": "never", "user": "ann"},
 ]
-PEOPLE = [{}, {"user": "ann"}, {"user": "bob"}, {"session": "tab"}]
+PEOPLE = [{}, {"user": "ann"}, {"user": "bob"}, {"session": "tab"}, {"session": "phone"}]
 
 
 def state_after(batches):
@@ -56,7 +57,13 @@ def test_resending_and_reordering_change_nothing(in_order, events, size):
 
 def test_each_click_counts_for_the_person_who_made_it(in_order):
     _, repeats, _ = in_order
-    assert ["".join(order) for order in repeats] == ["abcdef", "efabcd", "cabdef", "cdabef"]
+    assert ["".join(order) for order in repeats] == [
+        "abcdef",
+        "efabcd",
+        "cabdef",
+        "cdabef",
+        "abcdef",
+    ]
 
 
 def test_an_event_without_a_time_gets_the_present_and_still_counts_once(intently):

@@ -49,6 +49,8 @@ class Standing:
             saved = snapshots.load(moment.tx, self.person, self._basis)
             self._held = saved or Snapshot(Profile())
             self._saved_events = self._held.events
+        if self._has_been_handed_over(moment):
+            self._held, self._judgments, self._saved_events = Snapshot(Profile()), {}, 0
         held = self._held
         touched = reading.touched_by(moment.tx, self.person, held.seen)
         choices = held.profile.choices
@@ -113,6 +115,12 @@ class Standing:
             )
         with database.writing() as tx:
             snapshots.save(tx, self.person, basis, body)
+
+    def _has_been_handed_over(self, moment: Moment) -> bool:
+        """Whether a login has taken events from this session."""
+        held = self._held
+        is_session = held.seen > 0 and self.person.startswith("s:")
+        return is_session and reading.count_of(moment.tx, self.person, held.seen) != held.events
 
     def _misread(self, moment: Moment) -> bool:
         """Whether a document has come that changes a page which the profile has read."""

@@ -6,7 +6,6 @@ from sqlalchemy import bindparam, delete, exists, select, text
 
 from intently.interests.choices import Choices
 from intently.records.events import person_key
-from intently.store import snapshots
 from intently.store.packing import unpack_edit
 from intently.store.reading import edits_of
 from intently.store.schema import events, sightings
@@ -64,4 +63,3 @@ def _hand_over(tx: Transaction, visitor: str, person: str, until: int) -> None:
     if moving:
         tx.rows_among(_DROP, [row["seq"] for row in moving])
         tx.insert(events, _COLUMNS, [tuple(row.values())[1:] for row in moving])
-        snapshots.drop(tx, visitor)

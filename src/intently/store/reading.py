@@ -30,6 +30,7 @@ _TOUCHED = select(_e.seq, func.coalesce(_e.search, _e.id), _e.type).where(
     _e.person == bindparam("person"), _e.seq > bindparam("after")
 )
 _HAS_EVENTS = select(exists().where(_e.person == bindparam("person")))
+_COUNT = select(func.count()).where(_e.person == bindparam("person"), _e.seq <= bindparam("until"))
 _IS_EDIT = _e.type == literal_column("'edit'")  # a literal, or the partial index would not apply
 _EDITS = select(_e.time, _e.body).where(_e.person == bindparam("person"), _IS_EDIT)
 _EDITORS = select(_e.person).distinct().where(_IS_EDIT)
@@ -93,6 +94,10 @@ def touched_by(tx: Transaction, person: str, after: int) -> list[tuple[int, str,
 
 def has_events(tx: Transaction, person: str | None) -> bool:
     return bool(tx.value(_HAS_EVENTS, person=person))
+
+
+def count_of(tx: Transaction, person: str, until: int) -> int:
+    return int(tx.value(_COUNT, person=person, until=until))
 
 
 def edits_of(tx: Transaction, person: str) -> list[Edit]:
