@@ -234,3 +234,8 @@ def test_the_command_manages_accounts(app, guest, indexed):
     user("remove", "ada")
     assert guest.name() is None
     assert "no account named 'ada'" in user("promote", "ada").stderr
+
+
+def test_a_name_may_be_in_a_script_that_writes_vowels_as_marks(intently):
+    accounts = Accounts(intently.installation)
+    assert accounts.add("अनिल", PASSWORD) == accounts.verify("अनिल", PASSWORD)

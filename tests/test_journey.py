@@ -122,6 +122,18 @@ def test_each_source_has_a_tab_and_a_site_can_be_blocked(page, site):
     assert listed(page) == ["note"]
 
 
+def test_a_page_emptied_by_blocking_says_so(page, site):
+    search(page, site, "mercury")
+    page.get_by_label("This site").first.click()
+    press(page, "button", "Block 127.0.0.1")
+    expect(page.locator("main")).to_contain_text("from a site that you blocked")
+
+
+def test_an_address_may_hold_a_whole_language_tag(page, site, searxng):
+    page.goto(site.url + "/search?q=bank&language=pt-br")
+    assert {asked.params["language"] for asked in searxng.asked} == {"pt-BR"}
+
+
 def test_later_pages_keep_the_order_whatever_changes_meanwhile(page, site, searxng):
     searxng.results = [{"url": f"{searxng.url}/{n}", "title": f"Page {n}"} for n in range(50)]
     seen = flat(page, site, "pages")
@@ -141,6 +153,8 @@ def test_a_hanging_source_is_named_and_the_rest_arrives_by_the_deadline(page, si
     assert DEADLINE <= time.monotonic() - start < DEADLINE + 1
     expect(page.locator(".notice")).to_contain_text("SearXNG")
     assert listed(page) == ["note"]
+    press(page, "link", "Flat")
+    expect(page.locator(".notice")).to_contain_text("SearXNG")
     search(page, site, "mercury")
     expect(page.locator("main")).to_contain_text("not every source answered")
 

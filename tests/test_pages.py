@@ -87,6 +87,55 @@ def test_goals_and_topics_narrow_the_same_search(page, site):
     assert sum(event.type == "search" for event in site.intently.export()) == searches
 
 
+def test_marks_are_still_there_after_going_back(page, site):
+    search(page, site, "bass")
+    page.locator(".up").first.click()
+    pressed = page.locator("[aria-pressed=true]")
+    expect(pressed).to_have_count(1)
+    press(page, "link", "Flat")
+    page.locator(RESULT).first.locator(".bookmark").click()
+    expect(pressed).to_have_count(2)
+    page.go_back()
+    expect(pressed).to_have_count(2)
+    page.locator(".up").first.click()
+    expect(pressed).to_have_count(1)
+
+
+def test_a_group_folds_away_what_was_not_useful_even_if_nothing_takes_its_place(page, site):
+    goal = site.intently.search("virus", record=False).goals[0]
+    search(page, site, "virus")
+    press(page, "link", f"more in {goal.label}")
+    for n, thumb in enumerate(page.locator(".down").all(), 1):
+        thumb.click()
+        expect(page.locator("[aria-pressed=true]")).to_have_count(n)
+    search(page, site, "virus")
+    assert not set(goal.results) & set(listed(page))
+    press(page, "link", f"more in {goal.label}")
+    assert set(listed(page)) == set(goal.results)
+
+
+def test_other_views_and_saving_preferences_keep_the_search(page, site):
+    search(page, site, "apple")
+    chips = page.locator(".chips a").all_inner_texts()
+    press(page, "link", "Flat")
+    assert page.locator(".chips a").all_inner_texts() == chips
+    assert page.locator(".related a").count()
+    press(page, "link", "Preferences")
+    press(page, "button", "Save")
+    assert page.url == site.url + "/search?q=apple&view=flat"
+
+
+def test_a_phone_reaches_the_topics_and_is_told_what_shapes_the_list(page, site):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(site.url + "/search?q=java&interest=Science")
+    page.get_by_role("link", name="Topics").click()
+    expect(page.get_by_role("heading", name="Topics")).to_be_in_viewport()
+    press(page, "link", "Computers", page.get_by_label("Topics"))
+    expect(page.locator("main")).to_contain_text("results: Computers.")
+    press(page, "link", "Rank for me")
+    assert "interest" not in page.url
+
+
 def test_anyone_can_rank_for_an_interest_and_return_to_the_engines_order(page, site):
     page.goto(site.url + "/search?q=mercury&view=flat")
     engines = listed(page)

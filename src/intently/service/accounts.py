@@ -63,7 +63,9 @@ class Accounts:
     ) -> Account:
         """Only the operator may give an account the name of a user who is in the log already."""
         account = Account(unicodedata.normalize("NFKC", name).strip(), admin)
-        if not _NAME.fullmatch(account.name):
+        # Many scripts write vowels as marks, which `\w` leaves out.
+        letters = ("a" if unicodedata.category(c)[0] == "M" else c for c in account.name)
+        if not _NAME.fullmatch("".join(letters)):
             raise InputError("a name has up to 100 letters, digits and . _ - + @, and no spaces")
         hashed = _hash(password)
         with self._database.writing() as tx:

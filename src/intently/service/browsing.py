@@ -56,6 +56,11 @@ class Browsing:
         )
         return searching.revisit(self._home, request, search)
 
+    def found_any(self, search_id: str) -> bool:
+        """Blocked results count."""
+        search = self.own_search(search_id)
+        return bool(search and search.results)
+
     def own_search(self, search_id: str) -> Search | None:
         with self._home.database.reading() as tx:
             found = reading.numbered_searches(tx, [search_id])

@@ -1,7 +1,7 @@
 """A reply in the sections that a page or a terminal shows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import takewhile
 
 from msgspec import Struct
@@ -29,23 +29,30 @@ class Branch(Struct, frozen=True):
 
 
 def arrange(
-    results: Sequence[Found], goals: Sequence[Goal], open_in_a_group: int, open_in_a_list: int
+    results: Sequence[Found],
+    goals: Sequence[Goal],
+    open_in_a_group: int,
+    open_in_a_list: int,
+    disliked: Container[str] = (),
 ) -> list[Section]:
+    """The `disliked` are folded away, as in a small group they have nowhere to sink."""
     left = {result.id: result for result in results}
 
     def take(heading: str, ids: list[str], count: int, goal: Goal | None = None) -> Section:
         taken = [left.pop(key) for key in ids if key in left]
-        return Section(heading, goal, taken[:count], taken[count:])
+        shown = [result for result in taken if result.id not in disliked][:count]
+        return Section(heading, goal, shown, [result for result in taken if result not in shown])
 
     if not goals:
         return [take("", list(left), open_in_a_list)] if left else []
     grouped = {key for goal in goals for key in goal.results}
     chosen = takewhile(lambda r: any(reason.signal in _OWN_CHOICES for reason in r.why), results)
     top = [*chosen, *(result for result in results[:NEVER_BURIED] if result.id not in grouped)]
-    sections = [take("Top results", [result.id for result in top[:open_in_a_list]], open_in_a_list)]
+    liked = [result.id for result in top[:open_in_a_list] if result.id not in disliked]
+    sections = [take("Top results", liked, open_in_a_list)]
     sections += [take(goal.label, goal.results, open_in_a_group, goal) for goal in goals]
     sections.append(take(OTHER, list(left), open_in_a_group))
-    return [section for section in sections if section.open]
+    return [section for section in sections if section.open or section.folded]
 
 
 def in_goal(results: Sequence[Found], goals: Sequence[Goal], label: str) -> list[Found]:

@@ -12,10 +12,11 @@ from intently.web.visitors import form_of
 
 
 @get("/compare", sync_to_thread=True)
-def compare(request: AnyRequest, q: FromQuery[str] = "python") -> Response[str]:
+def compare(request: AnyRequest, q: FromQuery[str] = "") -> Response[str]:
     site = site_of(request)
     if not site.is_demo:
         raise NotFoundException
+    q = q.strip() or "python"
     replies = {user: site.intently.search(q, user=user, record=False) for user in demo.PROFILES}
     return render(
         request,

@@ -11,7 +11,7 @@ from intently.web.visitors import form_of, go_to, visitor_of
 
 THUMBS = {"up": 1, "down": -1, "unrate": 0}
 BOOKMARKS = {"bookmark": 1, "unbookmark": 0}
-SITE_RULES = {"raise": "raise", "lower": "lower", "pin": "pin", "block": "block", "free": None}
+SITE_RULES = ("raise", "lower", "pin", "block")
 
 
 @post("/mark", sync_to_thread=True)
@@ -25,7 +25,7 @@ def mark(request: AnyRequest, body: RawBody) -> Response[str]:
     elif action in BOOKMARKS:
         browsing.bookmark(search, target, BOOKMARKS[action])
     elif action in SITE_RULES:
-        browsing.edit([{"action": "set_site", "site": target, "rule": SITE_RULES[action]}])
+        browsing.edit([{"action": "set_site", "site": target, "rule": action}])
     else:
         raise InputError(
             f"`mark` begins with one of: {', '.join([*THUMBS, *BOOKMARKS, *SITE_RULES])}"

@@ -1,11 +1,10 @@
 """The pages for searching."""
 
-import msgspec
 from litestar import Response, get
 from litestar.params import FromQuery
 from msgspec import structs
 
-from intently.errors import InputError, NotFoundError
+from intently.errors import NotFoundError
 from intently.records.pages import Page
 from intently.records.replies import SearchReply
 from intently.records.sources import SearchOptions
@@ -16,7 +15,7 @@ from intently.web.preferences import Preferences, browser_language, preferences_
 from intently.web.rendering import render
 from intently.web.results_view import Address, ResultsView
 from intently.web.site import AnyRequest, site_of
-from intently.web.visitors import visitor_of
+from intently.web.visitors import options_as, visitor_of
 
 
 # One path to a handler: Litestar never awaits a threaded handler that has two.
@@ -34,11 +33,7 @@ def _home(request: AnyRequest) -> Response[str]:
 
 @get("/search", sync_to_thread=True)
 def search_page(request: AnyRequest) -> Response[str]:
-    try:
-        written = {key: value for key, value in request.query_params.items() if value}
-        address = msgspec.convert(written, Address, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(str(error)) from None
+    address = options_as({k: value for k, value in request.query_params.items() if value}, Address)
     if not address.q.strip():
         return _home(request)
     home, browsing, preferences = (
@@ -48,7 +43,8 @@ def search_page(request: AnyRequest) -> Response[str]:
     )
     reply = _reply(request, address, preferences)
     address = structs.replace(address, s=reply.search or "")
-    view = ResultsView(reply, address)
+    marks = browsing.marks({result.id: result.url for result in reply.results})
+    view = ResultsView(reply, address, marks.thumbs)
     if reply.search and view.shown:
         browsing.was_served(reply.search, view.page, [result.id for result in view.shown])
     return render(
@@ -60,7 +56,8 @@ def search_page(request: AnyRequest) -> Response[str]:
         address=address,
         reply=reply,
         view=view,
-        marks=browsing.marks({result.id: result.url for result in view.shown}),
+        marks=marks,
+        is_all_blocked=not reply.results and browsing.found_any(address.s),
         matcher=QueryMatcher(address.q),
         sources=home.sources.names(images=address.images),
         has_images=bool(home.sources.names(images=True)),
@@ -72,8 +69,9 @@ def search_page(request: AnyRequest) -> Response[str]:
 def _reply(request: AnyRequest, address: Address, preferences: Preferences) -> SearchReply:
     """A link to someone else's search, as when it is shared, starts one's own."""
     browsing, interest = visitor_of(request).browsing, address.interest or None
+    first_views = site_of(request).first_views
     if address.s and (search := browsing.own_search(address.s)) and search.query == address.q:
-        return browsing.revisit(search, interest)
+        return first_views.restore(browsing.revisit(search, interest))
     options = SearchOptions(
         address.source or None,
         address.images,
@@ -81,7 +79,7 @@ def _reply(request: AnyRequest, address: Address, preferences: Preferences) -> S
         address.region or preferences.region,
         address.safe or preferences.safe,
     )
-    return browsing.search(address.q, options, interest)
+    return first_views.keep(browsing.search(address.q, options, interest))
 
 
 @get("/page", sync_to_thread=True)

@@ -4,16 +4,15 @@ import re
 from contextlib import suppress
 from urllib.parse import parse_qsl, urlencode
 
-import msgspec
 from litestar import Response, get, post
-from litestar.params import RawBody
+from litestar.params import FromQuery, RawBody
 from msgspec import Struct, structs
 
 from intently.errors import InputError
 from intently.records.sources import Language, Region, SafeSearch
 from intently.web.rendering import render
 from intently.web.site import AnyRequest
-from intently.web.visitors import form_of, go_to, set_cookie
+from intently.web.visitors import form_of, go_to, local_path, options_as, set_cookie
 
 COOKIE = "intently-preferences"
 LANGUAGES = {
@@ -56,9 +55,8 @@ class Preferences(Struct, frozen=True):
 
 
 def preferences_of(request: AnyRequest) -> Preferences:
-    with suppress(msgspec.ValidationError):
-        written = dict(parse_qsl(request.cookies.get(COOKIE, "")))
-        return msgspec.convert(written, Preferences, strict=False)
+    with suppress(InputError):
+        return options_as(dict(parse_qsl(request.cookies.get(COOKIE, ""))), Preferences)
     return Preferences()
 
 
@@ -68,19 +66,20 @@ def browser_language(request: AnyRequest) -> str:
 
 
 @get("/preferences", sync_to_thread=True)
-def preferences_page(request: AnyRequest) -> Response[str]:
-    return render(request, "preferences.html", chosen=preferences_of(request), languages=LANGUAGES)
+def preferences_page(request: AnyRequest, back: FromQuery[str] = "/") -> Response[str]:
+    return render(
+        request,
+        "preferences.html",
+        here=local_path(back),
+        chosen=preferences_of(request),
+        languages=LANGUAGES,
+    )
 
 
 @post("/preferences", sync_to_thread=True)
 def save_preferences(request: AnyRequest, body: RawBody) -> Response[str]:
     form = form_of(request, body)
-    try:
-        chosen = msgspec.convert(
-            form | {"region": form.get("region", "").strip().upper()}, Preferences, strict=False
-        )
-    except msgspec.ValidationError as error:
-        raise InputError(str(error)) from None
-    response = go_to("/")
+    chosen = options_as(form, Preferences)
+    response = go_to(form.get("back", ""))
     set_cookie(request, response, COOKIE, urlencode(structs.asdict(chosen)))
     return response

@@ -58,7 +58,7 @@ def _query_string(address: Address) -> str:
 
 
 class ResultsView:
-    def __init__(self, reply: SearchReply, address: Address) -> None:
+    def __init__(self, reply: SearchReply, address: Address, thumbs: dict[str, int]) -> None:
         in_a_group, on_a_page = PICTURES if address.images else LINKS
         in_goal = layout.in_goal(reply.results, reply.goals, address.goal)
         results = layout.in_topic(in_goal, address.topic)
@@ -69,7 +69,8 @@ class ResultsView:
         self.places = {result.id: place for place, result in enumerate(reply.results, 1)}
         self.name = address.view
         if address.view == "grouped" and reply.goals and not address.goal:
-            self.sections = layout.arrange(results, reply.goals, in_a_group, on_a_page)
+            disliked = {key for key, thumb in thumbs.items() if thumb < 0}
+            self.sections = layout.arrange(results, reply.goals, in_a_group, on_a_page, disliked)
         else:
             self.name = "engine" if address.view == "engine" else "flat"
             self.pages = max(ceil(len(results) / on_a_page), 1)

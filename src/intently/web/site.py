@@ -12,6 +12,7 @@ from intently.service.api_key import api_key
 from intently.service.demo import is_demo
 from intently.service.intently import Intently
 from intently.store.secrets import secret
+from intently.web.first_views import FirstViews
 from intently.web.rate_limit import LoginThrottle, RateLimit
 from intently.web.signing import Signatures
 
@@ -30,6 +31,7 @@ class Site:
         self.accounts, self.login_throttle = Accounts(self.home), LoginThrottle()
         self.sign_up_limit = RateLimit(30, 60, "attempts to register")
         self.proxies = [ip_network(proxy, strict=False) for proxy in self.settings.trusted_proxies]
+        self.first_views = FirstViews()
         self.is_demo = is_demo(self.home)
 
 

@@ -1,11 +1,14 @@
 """Who is at the browser, and the forms that they send."""
 
+from typing import TypeVar
 from urllib.parse import parse_qsl
 
+import msgspec
 from litestar import Response
 from litestar.exceptions import PermissionDeniedException
 from litestar.response import Redirect
 
+from intently.errors import InputError
 from intently.service.accounts import new_session
 from intently.service.browsing import Browsing
 from intently.web import proxy
@@ -13,6 +16,7 @@ from intently.web.signing import VISITOR_SECONDS
 from intently.web.site import AnyRequest, site_of
 
 COOKIE = "intently"
+T = TypeVar("T")
 
 
 class Visitor:
@@ -56,6 +60,17 @@ def form_of(request: AnyRequest, body: bytes) -> dict[str, str]:
             "the form is out of date, or cookies are off: reload the page and try again"
         )
     return form
+
+
+def options_as(written: dict[str, str], kind: type[T]) -> T:
+    """A language and a region may be in any letter case, or together as in `en-GB`."""
+    language, _, region = written.get("language", "").partition("-")
+    region = written.get("region", "").strip() or region
+    try:
+        place = {"language": language.lower(), "region": region.upper()}
+        return msgspec.convert(written | place, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from None
 
 
 def local_path(wanted: str, otherwise: str = "/") -> str:

@@ -4,6 +4,26 @@
   const form = document.getElementById("marks"), noted = document.getElementById("noted");
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
+  function showMark(button, isOn) {
+    for (const other of button.parentNode.querySelectorAll(`[data-undo=${button.dataset.undo}]`)) {
+      const pressed = isOn && other === button;
+      other.ariaPressed = pressed;
+      other.value = other.value.replace(/\w+/, pressed ? other.dataset.undo : other.dataset.do);
+    }
+  }
+
+  // "Back" brings the page as it once was, without the marks that were made since.
+  const MARKS = `marks ${form.elements.search.value}`;
+  const marksMade = () => JSON.parse(sessionStorage[MARKS] ?? "[]");
+  const resultOf = (id) => document.querySelector(`[data-intently-result="${CSS.escape(id)}"]`);
+  addEventListener("pageshow", (event) => {
+    if (!event.persisted && performance.getEntriesByType("navigation")[0]?.type === "navigate") return;
+    for (const [id, kind, isOn] of marksMade()) {
+      const button = resultOf(id)?.querySelector(`[data-do=${kind}]`);
+      if (button) showMark(button, isOn);
+    }
+  });
+
   // A thumb or a bookmark is sent in place, so that the list does not move under the pointer.
   form.addEventListener("submit", async (event) => {
     const button = event.submitter;
@@ -13,11 +33,8 @@
     const reply = await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => null);
     if (reply?.type !== "opaqueredirect") return noted.replaceChildren("That was not saved. Reload the page and try again.");
     const isOn = body.get("mark").startsWith(`${button.dataset.do} `);
-    for (const other of button.parentNode.querySelectorAll(`[data-undo=${button.dataset.undo}]`)) {
-      const pressed = isOn && other === button;
-      other.ariaPressed = pressed;
-      other.value = other.value.replace(/\w+/, pressed ? other.dataset.undo : other.dataset.do);
-    }
+    showMark(button, isOn);
+    sessionStorage[MARKS] = JSON.stringify([...marksMade(), [button.closest(RESULT).dataset.intentlyResult, button.dataset.do, isOn]]);
     noted.replaceChildren("Noted.", element("a", { href: form.elements.back.value, textContent: "Update the order" }));
     document.querySelector(".reminder")?.remove();
     sessionStorage.ignoredReminders = 0;
@@ -36,6 +53,7 @@
     result.querySelector(".preview")?.remove();
     result.append(fetched);
     opener.ariaExpanded = true;
+    if (link !== opener) fetched.focus(); // the link that had the focus is gone
   }
 
   function closeMenus(unless) {
@@ -58,7 +76,7 @@
     if (document.hidden || !sessionStorage.opened) return;
     const [id, time] = JSON.parse(sessionStorage.opened), ignored = Number(sessionStorage.ignoredReminders ?? 0);
     delete sessionStorage.opened;
-    const result = [...document.querySelectorAll(RESULT)].find((one) => one.dataset.intentlyResult === id);
+    const result = resultOf(id);
     const isRated = result?.querySelector("[data-undo=unrate][aria-pressed=true]");
     if (!result || isRated || Date.now() - time < READ_MS || ignored >= MOST_IGNORED_REMINDERS) return;
     document.querySelector(".reminder")?.remove();
