@@ -14,6 +14,7 @@ class FeedbackSession(Struct, frozen=True, gc=False):
     person: int = 0
     trust: float = 1.0
     converted: bool = False
+    lone_positions: list[int] | None = None  # where only the clicks are known
 
     def vector(self) -> list[int]:
         """1 for each shown result that was clicked."""
@@ -49,6 +50,7 @@ def feedback_sessions(
             person,
             trust if person in anonymous else 1.0,
             episode.converted(),
+            episode.lone_positions(),
         )
         for episode, person in zip(episodes, numbers, strict=True)
     ]

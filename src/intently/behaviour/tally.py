@@ -17,7 +17,11 @@ def tally_clicks(sessions: Sequence[FeedbackSession]) -> ClickTally:
     result = np.fromiter(map(number.__getitem__, shown), np.int64, len(shown))
     sizes = np.array([len(session.shown) for session in sessions])
     starts = sizes.cumsum() - sizes
-    position = np.minimum(np.arange(len(shown)) - np.repeat(starts, sizes), POSITIONS - 1)
+    position = np.arange(len(shown)) - np.repeat(starts, sizes)
+    for start, session in zip(starts.tolist(), sessions, strict=True):
+        if session.lone_positions:
+            position[start : start + len(session.shown)] = session.lone_positions
+    position = np.minimum(position, POSITIONS - 1)
     clicked = [
         start + session.shown.index(click)
         for start, session in zip(starts.tolist(), sessions, strict=True)

@@ -1,26 +1,11 @@
 """Commands for the event log."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from intently.cli.options import DEFAULT_DATA, Data, Encoding, opened
-from intently.cli.output import counted, exit_if_rejected, print_json, progress_bar, say
-
-
-def import_events(
-    files: Annotated[list[Path], typer.Argument(help="Events as JSON Lines, gzipped or not.")],
-    encoding: Encoding = "utf-8",
-    data: Data = DEFAULT_DATA,
-) -> None:
-    """Add events. Bad rows go to a file, and the good ones are kept."""
-    with opened(data) as intently, progress_bar("Importing", files) as progress:
-        summary = intently.import_files(*files, encoding=encoding, progress=progress)
-    kinds = ", ".join(f"{kind} {count:,}" for kind, count in sorted(summary.accepted.items()))
-    added = counted(sum(summary.accepted.values()), "event") + (f" ({kinds})" if kinds else "")
-    say(f"Added {added}. {summary.duplicates:,} were there already.")
-    exit_if_rejected(summary)
+from intently.cli.options import DEFAULT_DATA, Data, opened
+from intently.cli.output import counted, print_json, say
 
 
 def export(data: Data = DEFAULT_DATA) -> None:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from intently.cli import events, people, searching, serving, topics, users
+from intently.cli import events, importing, people, searching, serving, topics, users
 from intently.cli.output import say
 from intently.errors import IntentlyError
 
@@ -21,7 +21,7 @@ for command in (serving.demo, serving.serve, searching.index):
 for query_command in (searching.search, searching.goals):
     # A query may begin with a minus.
     app.command(context_settings={"ignore_unknown_options": True})(query_command)
-app.command("import")(events.import_events)
+app.command("import")(importing.import_events)
 for other_command in (
     events.export,
     events.learn,

@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 import typer
 
-from intently.records.replies import GoalReport, ImportSummary, IndexSummary
+from intently.records.imports import ImportSummary
+from intently.records.replies import GoalReport, IndexSummary
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
@@ -47,7 +48,8 @@ def exit_if_rejected(summary: IndexSummary | ImportSummary) -> None:
     for problem in summary.first_problems:
         say(str(problem), err=True)
     if summary.rejected:
-        say(f"{summary.rejected:,} rejected, listed in {summary.rejected_file}", err=True)
+        place = f", listed in {summary.rejected_file}" if summary.rejected_file else ""
+        say(f"{summary.rejected:,} rejected{place}", err=True)
         raise typer.Exit(1)
 
 

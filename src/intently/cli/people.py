@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from intently.cli.options import DEFAULT_DATA, AsJson, Data, opened
+from intently.cli.options import DEFAULT_DATA, AsJson, Data, Many, opened, pairs
 from intently.cli.output import counted, print_json, say
 from intently.errors import InputError
 from intently.records.profiles import ProfileView, TopicView
@@ -21,9 +21,6 @@ def _many(name: str, metavar: str, help_text: str) -> Any:
 
 def _flag(name: str, help_text: str) -> Any:
     return typer.Option(name, help=help_text, rich_help_panel="Edits", show_default=False)
-
-
-Many = list[str] | None
 
 
 def profile(
@@ -46,16 +43,16 @@ def profile(
     """Print a person's interest tree, after any edits."""
     edits: list[dict[str, Any]] = [{"action": "reset"}] * reset
     edits += [{"action": "remove_topic", "topic": topic} for topic in removed or ()]
-    for topic, value in _pairs("--set", values):
+    for topic, value in pairs("--set", values):
         edits.append(
             {"action": "set_topic", "topic": topic, "value": value and _number("--set", value)}
         )
-    for topic, value in _pairs("--affinity", affinities):
+    for topic, value in pairs("--affinity", affinities):
         edits.append(
             {"action": "set_affinities", "affinities": {topic: _number("--affinity", value)}}
         )
     edits += [
-        {"action": "set_site", "site": site, "rule": rule} for site, rule in _pairs("--site", sites)
+        {"action": "set_site", "site": site, "rule": rule} for site, rule in pairs("--site", sites)
     ]
     edits += [] if pause is None else [{"action": "pause" if pause else "resume"}]
     with opened(data) as intently:
@@ -77,15 +74,6 @@ def rate(
     with opened(data) as intently:
         intently.rate(user, search, result, THUMBS[thumb])
     say("Recorded.")
-
-
-def _pairs(option: str, written: Many) -> list[tuple[str, str | None]]:
-    for pair in written or ():
-        if "=" not in pair:
-            raise InputError(f"{option} {pair!r} needs an equals sign")
-    return [
-        (name, value or None) for name, _, value in (pair.rpartition("=") for pair in written or ())
-    ]
 
 
 def _number(option: str, written: str | None) -> float:

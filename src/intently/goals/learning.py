@@ -44,7 +44,7 @@ def learn_goals(
 ) -> tuple[list[LearnedGoal], dict[int, float]]:
     """The goals, and for the papers' method the CAP that each K reached."""
     sessions = usable_sessions(sessions)
-    results = [r for r in texts_of(candidates(sessions)) if r.title or r.snippet]
+    results = [r for r in texts_of(candidates(sessions)) if r.title or r.snippet or r.url]
     if len(results) < 2:
         return [], {}
     result_set, ids = ResultSet(query, describe(results)), [result.id for result in results]

@@ -12,6 +12,7 @@ from pathlib import Path
 from intently.errors import InputError
 
 MAX_LINE_CHARACTERS = 16_000_000
+FREELY_INFLATED, MAX_INFLATION = 2_000_000, 200  # real logs shrink 5 to 50 times
 _UNDECODED = re.compile("[\udc80-\udcff\x00]")
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -29,12 +30,31 @@ class FileError(InputError):
 class _Counted(io.FileIO):
     def __init__(self, path: Path, progress: Progress) -> None:
         super().__init__(path)
-        self._progress = progress
+        self._progress, self.total = progress, 0
 
     def readinto(self, buffer: object, /) -> int:
         count = super().readinto(buffer) or 0  # type: ignore[arg-type]
         self._progress(count)
+        self.total += count
         return count
+
+
+class _Inflated(gzip.GzipFile):
+    def __init__(self, packed: "io.BufferedReader[_Counted]", counted: _Counted) -> None:
+        super().__init__(fileobj=packed)
+        self._packed, self._counted, self._size = packed, counted, 0
+
+    def read1(self, size: int = -1) -> bytes:
+        data = super().read1(size)
+        self._size += len(data)
+        if self._size > FREELY_INFLATED and self._size > MAX_INFLATION * self._used():
+            raise FileError(
+                f"it unpacks to over {MAX_INFLATION} times its size: if it is a real log, unpack it first"
+            )
+        return data
+
+    def _used(self) -> int:
+        return self._packed.tell() if self._packed.seekable() else self._counted.total
 
 
 class TextFile:
@@ -47,7 +67,7 @@ class TextFile:
         except (LookupError, ValueError):
             raise InputError(f"--encoding: there is no encoding {encoding!r}") from None
         self.path = path
-        self._progress = progress or (lambda _: None)
+        self.progress = progress or (lambda _: None)
 
     @property
     def suffix(self) -> str:
@@ -84,9 +104,15 @@ class TextFile:
 
     @contextmanager
     def _open(self) -> Iterator[io.TextIOWrapper]:
+        with self.open_bytes() as data:
+            yield io.TextIOWrapper(data, self._encoding, "surrogateescape")
+
+    @contextmanager
+    def open_bytes(self) -> Iterator["io.BufferedReader[_Counted] | _Inflated"]:
+        """Read it with `read1`, which is what holds the limit on unpacking."""
         try:
-            with io.BufferedReader(_Counted(self.path, self._progress), 1 << 18) as raw:
-                data = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
-                yield io.TextIOWrapper(data, self._encoding, "surrogateescape")
+            with io.BufferedReader(counted := _Counted(self.path, self.progress), 1 << 18) as raw:
+                data = _Inflated(raw, counted) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
+                yield data
         except (OSError, EOFError, zlib.error, UnicodeError) as error:
             raise FileError(getattr(error, "strerror", None) or str(error)) from None

@@ -13,6 +13,7 @@ YEAR_10000_MS = 253_402_300_800_000
 Id = Annotated[str, Meta(min_length=1, max_length=2048)]
 Query = Annotated[str, Meta(max_length=MAX_QUERY_CHARACTERS)]
 Time = Annotated[int, Meta(ge=0, lt=YEAR_10000_MS)]  # epoch milliseconds
+Place = Annotated[int, Meta(ge=1, le=1_000_000)]
 Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 Scalar = str | Int64 | float | bool | None
 Fields = dict[str, Scalar | list[Scalar]]
@@ -97,12 +98,16 @@ class Act(BaseEvent, frozen=True, kw_only=True):
 
 
 class Search(Act, frozen=True, kw_only=True):
-    """`results` is the engine's order, and `order` is Intently's where it differs."""
+    """`results` is the engine's order, and `order` is Intently's where it differs.
+
+    A `partial` search comes from a log without its list. What was shown or clicked then adds to it.
+    """
 
     query: Query | None = None
     context: Query | None = None
     results: list[Result]
     order: list[str] | None = None
+    partial: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -119,11 +124,16 @@ class Shown(Interaction, frozen=True, kw_only=True):
 
     results: list[Id]
     view: Id | None = None
-    page: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
+    page: Place = 1
+    position: Place | None = None  # of the first, where a log reports results one by one
 
 
 class Click(Interaction, frozen=True, kw_only=True):
     result: Id
+    # What is known of the result, for a partial search.
+    position: Place | None = None
+    url: str = ""
+    title: str = ""
 
 
 class Dwell(Interaction, frozen=True, kw_only=True):

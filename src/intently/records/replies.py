@@ -147,14 +147,6 @@ class IndexSummary(Struct, frozen=True):
     rejected_file: str | None
 
 
-class ImportSummary(Struct, frozen=True):
-    accepted: dict[str, int]
-    duplicates: int
-    rejected: int
-    first_problems: list[Problem]
-    rejected_file: str | None
-
-
 class RankerTrial(Struct, frozen=True):
     """LambdaMART against the fixed fusion, by NDCG@10 on the latest searches."""
 

@@ -64,7 +64,8 @@ class Browsing:
     def own_search(self, search_id: str) -> Search | None:
         with self._home.database.reading() as tx:
             found = reading.numbered_searches(tx, [search_id])
-        return next((search for _, owner, search in found if owner == self.person), None)
+            own = [search for _, owner, search in found if owner == self.person]
+            return next((episode.search for episode in reading.episodes_of(tx, own)), None)
 
     def own_result(self, search_id: str, result_id: str) -> Result:
         if (search := self.own_search(search_id)) is None:

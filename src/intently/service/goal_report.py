@@ -2,7 +2,7 @@
 
 from intently.goals.cap import score_grouping
 from intently.goals.grouping import find_goals
-from intently.goals.learning import usable_sessions
+from intently.goals.learning import candidates, usable_sessions
 from intently.records.replies import GoalReport
 from intently.records.sources import IMAGES, SearchOptions
 from intently.service.installation import Installation
@@ -17,10 +17,11 @@ def report_goals(
     with home.database.reading() as tx:
         history = QueryHistory.of(home, tx, query_key(query, context))
         learned, cap_by_k = history.goals(tx, method) if history.has_crowd() else ([], {})
-        listed = next(
-            (e.search.results for e in reversed(history.episodes) if e.search.results), []
-        )
-        results = home.catalogue.complete(tx, listed)
+        last = next((e.search for e in reversed(history.episodes) if e.search.results), None)
+        if last and last.partial:
+            results = history.latest_texts(tx, candidates(usable_sessions(history.clicked)))
+        else:
+            results = home.catalogue.complete(tx, last.results if last else [])
     results = results or home.sources.gather(query, SearchOptions(images=context == IMAGES)).results
     goals = find_goals(query, results, learned, method)
     kind = entropy = scores = None

@@ -1,61 +1,90 @@
 """Files of events into the log."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from intently.errors import InputError
-from intently.logs.files import FileError, Progress, TextFile
-from intently.logs.json_records import json_records
-from intently.records.replies import ImportSummary, Problem
+from intently.logs.files import FileError, Progress
+from intently.logs.formats import FORMATS, format_of
+from intently.logs.log_file import LogFile, Record
+from intently.records.events import Event
+from intently.records.imports import FileSummary, ImportOptions, ImportSummary
+from intently.records.replies import Problem
 from intently.service.installation import Installation
-from intently.service.recording import read_event, store_events
+from intently.service.recording import fault_of, store_events
 from intently.service.rejects import Rejects
+from intently.store.appending import Outcome
+from intently.store.secrets import secret
 
 BATCH_EVENTS, BATCH_CHARACTERS = 5000, 8_000_000
+EVENTS_SHOWN = 5
 
 
 def import_files(
-    home: Installation, paths: Sequence[Path], encoding: str, progress: Progress | None
+    home: Installation, paths: Sequence[Path], options: ImportOptions, progress: Progress | None
 ) -> ImportSummary:
     for path in paths:
         if not path.exists() or path.is_dir():
             raise InputError(f"{path}: no such file")
-    accepted, duplicates = Counter[str](), 0
-    with Rejects(home.folder) as rejects:
-        for file in (TextFile(path, encoding, progress) for path in paths):
-            for batch in _batches(_readable(file, rejects)):
-                verdicts = store_events(home, [read_event(home, record) for _, record in batch])
-                for (line, record), verdict in zip(batch, verdicts, strict=True):
-                    if verdict is None:
-                        duplicates += 1
-                    elif isinstance(verdict, InputError):
-                        rejects.add(Problem(str(file.path), line, str(verdict)), record)
-                    else:
-                        accepted[verdict.type] += 1
-    return ImportSummary(dict(accepted), duplicates, rejects.count, rejects.first, rejects.file)
+    key = secret(home.database, "addresses").encode()
+    with Rejects(None if options.dry_run else home.folder) as rejects:
+        run = _Import(home, rejects, options.dry_run)
+        files = [run.read(LogFile(path, options, key, progress)) for path in paths]
+    return ImportSummary(
+        dict(run.accepted), run.duplicates, rejects.count, rejects.first, rejects.file, files
+    )
 
 
-def _readable(file: TextFile, rejects: Rejects) -> Iterator[tuple[int, str]]:
-    try:
-        for line, record in json_records(file):
-            try:
-                yield line, record if record.isascii() else file.check(record, line)
-            except FileError as error:
-                rejects.add(Problem(str(file.path), line, str(error)), record)
-    except FileError as error:
-        rejects.add(Problem(str(file.path), error.line, str(error)))
+class _Import:
+    def __init__(self, home: Installation, rejects: Rejects, is_dry: bool) -> None:
+        self._home, self._rejects, self._is_dry = home, rejects, is_dry
+        self.accepted, self.duplicates = Counter[str](), 0
 
+    def read(self, file: LogFile) -> FileSummary:
+        self._summary = FileSummary(str(file.path), notes=file.notes)
+        for batch in self._batches(file):
+            events = [event for record in batch for event in record.events]
+            if self._is_dry:
+                self._summary.first_events += events[
+                    : EVENTS_SHOWN - len(self._summary.first_events)
+                ]
+            self._settle(batch, events, store_events(self._home, events, dry_run=self._is_dry))
+        return self._summary
 
-def _batches(records: Iterable[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
-    """Small enough that a running server never waits long for its turn to write."""
-    batch: list[tuple[int, str]] = []
-    size = 0
-    for numbered in records:
-        batch.append(numbered)
-        size += len(numbered[1])
-        if len(batch) == BATCH_EVENTS or size > BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
+    def _batches(self, file: LogFile) -> Iterator[list[Record]]:
+        """Small enough that a running server never waits long for its turn to write."""
+        batch: list[Record] = []
+        count = size = 0
+        try:
+            self._summary.format = format_of(file)
+            for record in FORMATS[self._summary.format].read(file):
+                batch.append(record)
+                count, size = count + 1 + len(record.events), size + len(record.text)
+                if count >= 2 * BATCH_EVENTS or size > BATCH_CHARACTERS:
+                    yield batch
+                    batch, count, size = [], 0, 0
+        except FileError as error:
+            batch.append(Record(error.line or 0, error=str(error)))
         yield batch
+
+    def _settle(self, batch: list[Record], events: list[Event], outcomes: list[Outcome]) -> None:
+        summary, done = self._summary, 0
+        self.accepted.update(
+            e.type for e, o in zip(events, outcomes, strict=True) if o is Outcome.ACCEPTED
+        )
+        self.duplicates += outcomes.count(Outcome.DUPLICATE)
+        for record in batch:
+            own = outcomes[done : (done := done + len(record.events))]
+            faults = (fault_of(self._home, *pair) for pair in zip(record.events, own, strict=True))
+            if error := record.error or next(filter(None, faults), ""):
+                summary.rejected += record.rows
+                self._rejects.add(Problem(summary.file, record.line or None, error), record.text)
+            elif Outcome.ACCEPTED in own:
+                summary.added += record.rows
+            elif record.skipped:
+                summary.skipped[record.skipped] = (
+                    summary.skipped.get(record.skipped, 0) + record.rows
+                )
+            else:
+                summary.repeated += record.rows

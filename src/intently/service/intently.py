@@ -9,10 +9,10 @@ from intently.errors import InputError, NotFoundError
 from intently.logs.files import Progress, TextFile
 from intently.logs.native import parse_as, parse_rank_request, split_events
 from intently.records.events import BaseEvent, Event, Rating, person_key
+from intently.records.imports import ImportOptions, ImportSummary
 from intently.records.profiles import ProfileView, TopicChange, TopicSummary
 from intently.records.replies import (
     GoalReport,
-    ImportSummary,
     IndexSummary,
     LearnSummary,
     RankReply,
@@ -22,7 +22,6 @@ from intently.records.replies import (
 )
 from intently.records.sources import SearchOptions
 from intently.service.editing import apply_edits
-from intently.service.importing import import_files
 from intently.service.installation import Installation, new_id
 from intently.service.recording import record
 from intently.service.searching import search
@@ -157,9 +156,13 @@ class Intently:
         return index_files(self.installation, list(map(Path, paths)), encoding, progress)
 
     def import_files(
-        self, *paths: AnyPath, encoding: str = "utf-8", progress: Progress | None = None
+        self, *paths: AnyPath, progress: Progress | None = None, **options: Any
     ) -> ImportSummary:
-        return import_files(self.installation, list(map(Path, paths)), encoding, progress)
+        """Add logs of any known format. The options are those of `intently import`."""
+        from intently.service.importing import import_files
+
+        chosen = parse_as(options, ImportOptions)
+        return import_files(self.installation, list(map(Path, paths)), chosen, progress)
 
     def export(self) -> Iterator[Event]:
         """Every event, as the log stood when the first was read."""

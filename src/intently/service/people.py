@@ -162,7 +162,10 @@ class Standing:
             episode = moment.as_it_stood(Episode.of(search, [event for _, event in own]))
             folded = [event for n, event in own if n <= seen]
             was_folded = folded or (seq <= seen and searcher == self.person)
-            found.append((Episode.of(episode.search, folded) if was_folded else None, episode))
+            before = Episode.of(search if search.partial else episode.search, folded)
+            if was_folded and search.partial:  # its list was shorter then
+                before = moment.as_it_stood(before)
+            found.append((before if was_folded else None, episode))
         return found
 
 

@@ -42,6 +42,13 @@ class QueryHistory:
     def tally(self) -> ClickTally | None:
         return tally_clicks(self.sessions) if self.sessions else None
 
+    def whole_list_tally(self) -> ClickTally | None:
+        """A log of clicks alone would make every position look sure to be clicked."""
+        whole = [session for session in self.sessions if session.lone_positions is None]
+        if len(whole) == len(self.sessions):
+            return self.tally
+        return tally_clicks(whole) if whole else None
+
     def counts(self) -> QueryModel | None:
         """The model without its goals. None if no one clicked."""
         tally = self.tally if self.clicked else None
@@ -57,9 +64,9 @@ class QueryHistory:
         self, tx: Transaction, method: GoalMethod
     ) -> tuple[list[LearnedGoal], dict[int, float]]:
         query = self.episodes[-1].search.query or ""
-        return learn_goals(query, self.clicked, lambda ids: self._latest_texts(tx, ids), method)
+        return learn_goals(query, self.clicked, lambda ids: self.latest_texts(tx, ids), method)
 
-    def _latest_texts(self, tx: Transaction, ids: Sequence[str]) -> list[Result]:
+    def latest_texts(self, tx: Transaction, ids: Sequence[str]) -> list[Result]:
         latest: dict[str, Result] = {}
         wanted = set(ids)
         for episode in reversed(self.episodes):

@@ -10,47 +10,60 @@ from intently.service.editing import with_known_topics
 from intently.service.installation import Installation, now_ms
 from intently.store.appending import Outcome
 
+Parsed = Sequence[Event] | InputError  # what one record holds
+
 
 def store_events(
-    home: Installation, parsed: Sequence[Event | InputError]
-) -> list[Event | InputError | None]:
-    """For each: the event if it is new, None if it was there already, or why it is refused."""
-    with home.database.writing() as tx:
-        outcomes = iter(
-            home.log.append(tx, [e for e in parsed if not isinstance(e, InputError)], now_ms())
-        )
-    return [e if isinstance(e, InputError) else _verdict(e, next(outcomes)) for e in parsed]
+    home: Installation, events: Sequence[Event], *, dry_run: bool = False
+) -> list[Outcome]:
+    """A dry run takes each event as new."""
+    most = home.settings.max_results
+    long = {
+        n for n, e in enumerate(events) if isinstance(e, (Search, Shown)) and len(e.results) > most
+    }
+    fitting = [event for n, event in enumerate(events) if n not in long] if long else events
+    outcomes = [Outcome.ACCEPTED] * len(fitting)
+    if fitting and not dry_run:
+        with home.database.writing() as tx:
+            outcomes = home.log.append(tx, fitting, now_ms())
+    for n in sorted(long):
+        outcomes.insert(n, Outcome.TOO_LONG)
+    return outcomes
+
+
+def fault_of(home: Installation, event: Event, outcome: Outcome) -> str:
+    if outcome is Outcome.CONFLICT:
+        return f"`id` {event.id!r} already names an event with other content"
+    if outcome is Outcome.TOO_LONG:
+        return f"`results` holds more than {home.settings.max_results} (`max_results`)"
+    return ""
 
 
 def record(home: Installation, sources: Sequence[object]) -> Receipt:
-    verdicts = store_events(home, [_checked(home, read_event(home, source)) for source in sources])
+    return record_parsed(home, [_native(home, source) for source in sources])
+
+
+def record_parsed(home: Installation, records: Sequence[Parsed]) -> Receipt:
+    """A record is accepted if any of its events is new."""
+    events = [event for own in records if not isinstance(own, InputError) for event in own]
+    outcomes = iter(store_events(home, events))
     if home.is_ranking:
-        home.ranker.notice(v.person for v in verdicts if isinstance(v, Act))
-    rejected = [Rejection(n, str(v)) for n, v in enumerate(verdicts) if isinstance(v, InputError)]
-    duplicates = verdicts.count(None)
-    return Receipt(len(verdicts) - duplicates - len(rejected), duplicates, rejected)
+        home.ranker.notice(event.person for event in events if isinstance(event, Act))
+    accepted, rejected = 0, []
+    for n, own in enumerate(records):
+        pairs = [] if isinstance(own, InputError) else [(event, next(outcomes)) for event in own]
+        faults = [str(own)] if isinstance(own, InputError) else [fault_of(home, *p) for p in pairs]
+        if error := next(filter(None, faults), ""):
+            rejected.append(Rejection(n, error))
+        else:
+            accepted += any(outcome is Outcome.ACCEPTED for _, outcome in pairs)
+    return Receipt(accepted, len(records) - accepted - len(rejected), rejected)
 
 
-def _checked(home: Installation, event: Event | InputError) -> Event | InputError:
-    """An import skips this, as a log may be older than the taxonomy."""
-    try:
-        return with_known_topics(home, event) if isinstance(event, Edit) else event
-    except InputError as error:
-        return error
-
-
-def read_event(home: Installation, source: object) -> Event | InputError:
-    max_results = home.settings.max_results
+def _native(home: Installation, source: object) -> Parsed:
+    """An import does not check topics, as a log may be older than the taxonomy."""
     try:
         event = parse_event(source)
+        return [with_known_topics(home, event) if isinstance(event, Edit) else event]
     except InputError as error:
         return error
-    if isinstance(event, Search | Shown) and len(event.results) > max_results:
-        return InputError(f"`results` holds more than {max_results} (`max_results`)")
-    return event
-
-
-def _verdict(event: Event, outcome: Outcome) -> Event | InputError | None:
-    if outcome is Outcome.CONFLICT:
-        return InputError(f"`id` {event.id!r} already names an event with other content")
-    return event if outcome is Outcome.ACCEPTED else None

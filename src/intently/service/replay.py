@@ -49,8 +49,8 @@ class Window:
         self.positions = PositionCounts()  # of every search
 
     def offer(self, key: str, history: QueryHistory) -> None:
-        if history.tally:
-            self.positions.add(history.tally)
+        if tally := history.whole_list_tally():
+            self.positions.add(tally)
         if history.has_crowd():
             self.crowded.add(key)
         for episode in history.episodes[::-1]:
@@ -169,8 +169,8 @@ def _stages(
     positions, stages, height = PositionCounts(), [], window.positions.usual_rates()[:10].sum()
     for start, end in pairwise(cuts):
         history = QueryHistory(home, [past.episode for past in pasts[start:end]])
-        if history.tally:
-            positions.add(history.tally)
+        if tally := history.whole_list_tally():
+            positions.add(tally)
         time = pasts[end].episode.search.at if end < len(pasts) else YEAR_10000_MS
         # These searches all have a click, so they give the curve's shape but not its height.
         rates = positions.usual_rates()

@@ -36,6 +36,7 @@ class Outcome(Enum):
     ACCEPTED = "accepted"
     DUPLICATE = "duplicate"
     CONFLICT = "conflict"
+    TOO_LONG = "too long"
 
 
 class Appender:
@@ -99,10 +100,10 @@ class Appender:
                 again, self._pack(tx, [acts[n] for n in again], add=False), strict=True
             ):
                 time, before = stored[acts[n].id]
-                same = (before == body or _holds(tx, acts[n], before)) and acts[n].time in (
-                    None,
-                    time,
-                )
+                act = acts[n]
+                # Each row of a click log repeats its search, with the row's own time.
+                is_on_time = act.time in (None, time) or (type(act) is Search and act.partial)
+                same = is_on_time and (before == body or _holds(tx, act, before))
                 outcomes[n] = Outcome.DUPLICATE if same else Outcome.CONFLICT
         return outcomes
 

@@ -13,7 +13,7 @@ from intently.store.transaction import Transaction
 encode = msgspec.msgpack.Encoder(order="deterministic").encode
 
 
-class _PackedSearch(Struct, array_like=True, gc=False):
+class _PackedSearch(Struct, array_like=True, omit_defaults=True, gc=False):
     id: str
     user: str | None
     session: str | None
@@ -23,6 +23,7 @@ class _PackedSearch(Struct, array_like=True, gc=False):
     # An id where that is all there is, or the number of a text, or in a list the text itself.
     results: list[str | int | tuple[bytes]]
     order: list[int] | None
+    partial: bool = False
 
 
 _decode_search = msgspec.msgpack.Decoder(_PackedSearch).decode
@@ -50,7 +51,7 @@ def pack_search(search: Search, entries: list[str | bytes], numbers: Mapping[byt
         order = list(map(place.__getitem__, search.order))
     results = [numbers.get(e, (e,)) if isinstance(e, bytes) else e for e in entries]
     about = (search.id, search.user, search.session, search.untrusted, search.query, search.context)
-    return encode(_PackedSearch(*about, results, order))
+    return encode(_PackedSearch(*about, results, order, search.partial))
 
 
 def is_search(body: bytes) -> bool:
@@ -104,6 +105,7 @@ def unpack_searches(
                 context=search.context,
                 results=results,
                 order=None if search.order is None else [results[n].id for n in search.order],
+                partial=search.partial,
             )
         )
     return searches

@@ -1,0 +1,39 @@
+"""The formats of logs, and telling them apart by their content."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from intently.logs import native
+from intently.logs.files import FileError
+from intently.logs.log_file import LogFile, Record
+from intently.records.imports import LogFormat
+
+
+class Format(NamedTuple):
+    recognises: Callable[[LogFile], bool]
+    read: Callable[[LogFile], Iterator[Record]]
+
+
+# The first that recognises a file reads it.
+FORMATS: dict[LogFormat, Format] = {
+    # Binary files
+
+    # Kinds of JSON
+
+    "native": Format(native.recognises, native.read),
+    # Other text
+
+    # Whatever has a header row
+
+}  # fmt: skip
+
+
+def format_of(file: LogFile) -> LogFormat:
+    if file.options.format:
+        return file.options.format
+    if not file.path.is_file():  # a pipe cannot be read twice
+        return "native"
+    for name, format in FORMATS.items():
+        if format.recognises(file):
+            return name
+    raise FileError("it is in no format that Intently knows: see `--format`")
