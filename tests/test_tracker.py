@@ -201,7 +201,7 @@ def test_time_away_on_an_untracked_page_is_its_dwell(browser, site, kept):
         page.evaluate("addEventListener('pageshow', () => document.cookie = 'restored=1')")
         visitor.relink(f"{site.url}/healthz")
         visitor.follow(CAT)
-        page.evaluate("skip(50); history.back()")
+        page.evaluate("skip(50); setTimeout(() => history.back(), 100)")
         assert visitor.dwell(1) == [("jaguar-cat", 50)]
         assert ("restored" in {cookie["name"] for cookie in page.context.cookies()}) == kept
 
