@@ -164,10 +164,13 @@ class Intently:
         chosen = parse_as(options, ImportOptions)
         return import_files(self.installation, list(map(Path, paths)), chosen, progress)
 
-    def export(self) -> Iterator[Event]:
-        """Every event, as the log stood when the first was read."""
+    def export(self, user: str | None = None) -> Iterator[Event]:
+        """Every event, or one user's, as the log stood when the first was read."""
+        asked = parse_rank_request({"results": [], "user": user})
+        if user is not None and asked.user is None:
+            raise InputError("`user` is empty")
         with self.installation.database.reading() as tx:
-            yield from reading.all_events(tx)
+            yield from reading.all_events(tx, person_key(asked.user, None))
 
     def learn(self) -> LearnSummary:
         """Rebuild the models from the log, and publish them to every process."""

@@ -45,6 +45,7 @@ _LAST_PLACES = select(
 )
 _FILLED = select(exists().select_from(events) | exists().select_from(documents))
 _ALL_EVENTS = select(_e.time, _e.body, _e.type).order_by(_e.time, _e.type != "search", _e.id)
+_OWN_EVENTS = _ALL_EVENTS.where(_e.person == bindparam("person"))
 _ALL_DOCUMENTS = select(_d.time, _d.body).order_by(_d.time, _d.id, _d.body)
 
 
@@ -121,11 +122,14 @@ def is_empty(tx: Transaction) -> bool:
     return not tx.value(_FILLED)
 
 
-def all_events(tx: Transaction) -> Iterator[Event]:
-    """Documents, then the rest, each by time: the order of arrival leaves no trace."""
-    for rows in tx.pages(_ALL_DOCUMENTS):
+def all_events(tx: Transaction, person: str | None = None) -> Iterator[Event]:
+    """Documents, then the rest, each by time: the order of arrival leaves no trace.
+
+    With a `person`, only what they did.
+    """
+    for rows in () if person else tx.pages(_ALL_DOCUMENTS):
         yield from (unpack_document(time, body) for time, body in rows)
-    for rows in tx.pages(_ALL_EVENTS):
+    for rows in tx.pages(_OWN_EVENTS, person=person) if person else tx.pages(_ALL_EVENTS):
         searches = iter(unpack_searches(tx, [row[:2] for row in rows if row[2] == "search"]))
         for time, body, kind in rows:
             unpack = unpack_edit if kind == "edit" else unpack_interaction

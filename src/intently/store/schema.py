@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Float,
     Index,
     Integer,
     LargeBinary,
@@ -13,7 +14,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 _Sequence = BigInteger().with_variant(Integer, "sqlite")
@@ -141,4 +142,14 @@ sightings = Table(
     Column("person", Text, primary_key=True),
     Column("time", BigInteger, nullable=False),
     sqlite_with_rowid=False,
+)
+
+# The privacy budget that each run of `publish` spent.
+releases = Table(
+    "releases",
+    metadata,
+    Column("seq", _Sequence, primary_key=True),
+    Column("time", BigInteger, nullable=False),
+    Column("epsilon", Float, nullable=False),
+    Column("delta", Float, nullable=False),
 )
