@@ -1,12 +1,35 @@
-"""A cache whose hits cost one dictionary look-up."""
+"""Caches whose hits cost one dictionary look-up, and which can all be emptied at once."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 K = TypeVar("K")
 V = TypeVar("V")
+F = TypeVar("F", bound=Callable[..., Any])
+
+_CACHES: WeakValueDictionary[int, Any] = WeakValueDictionary()
+
+
+def empty_all_caches() -> None:
+    """So that what was erased is not kept in memory either."""
+    for reference in _CACHES.valuerefs():
+        if (cache := reference()) is not None:
+            cache.cache_clear()
+
+
+def remembering(capacity: int) -> Callable[[F], F]:
+    """`lru_cache`, for functions of people's text."""
+
+    def remember(function: F) -> F:
+        cached = lru_cache(capacity)(function)
+        _CACHES[id(cached)] = cached
+        return cast(F, cached)
+
+    return remember
 
 
 class BoundedCache(dict[K, V]):
@@ -15,6 +38,10 @@ class BoundedCache(dict[K, V]):
     def __init__(self, capacity: int) -> None:
         super().__init__()
         self._capacity = capacity
+        _CACHES[id(self)] = self
+
+    def cache_clear(self) -> None:
+        self.clear()
 
     def keep(self, key: K, value: V) -> V:
         self.keep_all({key: value})

@@ -27,6 +27,7 @@ for other_command in (
     events.learn,
     people.profile,
     people.rate,
+    people.forget,
     topics.topics,
     users.user,
 ):

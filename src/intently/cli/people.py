@@ -76,6 +76,19 @@ def rate(
     say("Recorded.")
 
 
+def forget(
+    users: Annotated[list[str], typer.Argument(metavar="USER...")], data: Data = DEFAULT_DATA
+) -> None:
+    """Erase people: their events, account and profile, and their part in the models."""
+    with opened(data) as intently:
+        count = intently.forget(*users)
+    say(
+        f"Erased {counted(count, 'event')}."
+        + " Ids are case-sensitive: is it spelled so?" * (not count)
+    )
+    say("Backups, earlier exports and your own source files are out of Intently's reach.")
+
+
 def _number(option: str, written: str | None) -> float:
     try:
         if 0 <= (number := float(written or "")) <= 1:

@@ -1,11 +1,11 @@
 """Why a result stands where it does. A reason is given only for what pushed it the way that it moved."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
 
+from intently.bounded_cache import remembering
 from intently.interests.choices import Choices
 from intently.interests.probabilities import NEUTRAL
 from intently.ranking.listing import Listing
@@ -125,7 +125,7 @@ def _named_topic(topics: Sequence[TopicChance], choices: Choices, is_up: bool) -
     return ""
 
 
-@lru_cache(maxsize=8192)
+@remembering(8192)
 def _reasons(
     main: int, second: int, is_up: bool, topic: str, named: str, site: str, group: str
 ) -> tuple[Reason, ...]:

@@ -1,15 +1,16 @@
 """Web addresses, reduced to what makes two of them the same."""
 
 import re
-from functools import lru_cache
 from urllib.parse import unquote
+
+from intently.bounded_cache import remembering
 
 _PARTS = re.compile(
     r"(?:[a-z][a-z0-9+.-]*:)?(?://)?(?:[^/?#@]*@)?([\w.-]+)(?::\d+)?(?=[/?#]|$)([^?#]*)"
 )
 
 
-@lru_cache(maxsize=10_000)
+@remembering(10_000)
 def _host_and_path(address: str) -> tuple[str, str]:
     text = address.strip().lower()
     parts = _PARTS.match(text if "//" in text else "//" + text)

@@ -103,6 +103,10 @@ class Receipt(Struct, frozen=True):
     rejected: list[Rejection]
 
 
+class Erased(Struct, frozen=True):
+    events: int
+
+
 class SearchDetail(Struct, frozen=True):
     search: Search
     interactions: list[AnyInteraction]

@@ -1,15 +1,17 @@
 """What a person does on the pages. They can reach their own searches and profile, and no one else's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
+from intently.behaviour.episodes import Episode
 from intently.errors import InputError, NotFoundError
 from intently.logs.native import parse_as
 from intently.records.events import (
     SERVED,
     Bookmark,
+    Event,
     Rating,
     Result,
     Search,
@@ -20,7 +22,7 @@ from intently.records.events import (
 from intently.records.profiles import ProfileView
 from intently.records.replies import RankRequest, SearchReply
 from intently.records.sources import SearchOptions
-from intently.service import searching
+from intently.service import forgetting, searching
 from intently.service.editing import apply_edits
 from intently.service.installation import Installation, new_id, now_ms
 from intently.service.recording import record
@@ -118,3 +120,19 @@ class Browsing:
 
     def edit(self, edits: Sequence[Mapping[str, Any]]) -> None:
         apply_edits(self._home, edits, {**self._who, "untrusted": True})
+
+    def history(self, skip: int, most: int) -> list[Episode]:
+        with self._home.database.reading() as tx:
+            return reading.latest_searches(tx, self.person, skip, most)
+
+    def events(self) -> Iterator[Event]:
+        with self._home.database.reading() as tx:
+            yield from reading.all_events(tx, self.person)
+
+    def forget_search(self, search_id: str) -> None:
+        if self.own_search(search_id) is None:
+            raise NotFoundError("that is not one of your searches, or it is deleted already")
+        forgetting.forget_search(self._home, search_id)
+
+    def forget_all(self) -> None:
+        forgetting.forget_person(self._home, self._who.get("user"), self._who.get("session"))

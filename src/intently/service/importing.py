@@ -19,6 +19,7 @@ from intently.store.secrets import secret
 
 BATCH_EVENTS, BATCH_CHARACTERS = 5000, 8_000_000
 EVENTS_SHOWN = 5
+ERASED = "erased before"
 
 
 def import_files(
@@ -28,7 +29,7 @@ def import_files(
         if not path.exists() or path.is_dir():
             raise InputError(f"{path}: no such file")
     key = secret(home.database, "addresses").encode()
-    with Rejects(None if options.dry_run else home.folder) as rejects:
+    with Rejects(home, options.user, keep=not options.dry_run) as rejects:
         run = _Import(home, rejects, options.dry_run)
         files = [run.read(LogFile(path, options, key, progress)) for path in paths]
     return ImportSummary(
@@ -82,9 +83,7 @@ class _Import:
                 self._rejects.add(Problem(summary.file, record.line or None, error), record.text)
             elif Outcome.ACCEPTED in own:
                 summary.added += record.rows
-            elif record.skipped:
-                summary.skipped[record.skipped] = (
-                    summary.skipped.get(record.skipped, 0) + record.rows
-                )
+            elif reason := ERASED if Outcome.ERASED in own else record.skipped:
+                summary.skipped[reason] = summary.skipped.get(reason, 0) + record.rows
             else:
                 summary.repeated += record.rows

@@ -37,6 +37,6 @@ def index_files(
                 read += 1
                 yield found
 
-    with Rejects(home.folder) as rejects:
+    with Rejects(home) as rejects:
         home.engine.add(pages())
     return IndexSummary(read, len(home.engine), rejects.count, rejects.first, rejects.file)

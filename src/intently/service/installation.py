@@ -6,6 +6,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
+from intently.bounded_cache import empty_all_caches
 from intently.errors import InputError
 from intently.service.tokens import SearchTokens
 from intently.settings import load_settings
@@ -46,6 +47,12 @@ class Installation:
         self.database = Database(folder / DATABASE_FILE)
         self.catalogue = Catalogue()
         self.log = Appender()
+        self._erasures = 0
+
+    def notice_erasures(self, count: int) -> None:
+        if count > self._erasures:
+            self._erasures = count
+            empty_all_caches()
 
     @cached_property
     def engine(self) -> "EmbeddedEngine":

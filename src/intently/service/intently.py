@@ -21,6 +21,7 @@ from intently.records.replies import (
     SearchReply,
 )
 from intently.records.sources import SearchOptions
+from intently.service import forgetting
 from intently.service.editing import apply_edits
 from intently.service.installation import Installation, new_id
 from intently.service.recording import record
@@ -171,6 +172,20 @@ class Intently:
             raise InputError("`user` is empty")
         with self.installation.database.reading() as tx:
             yield from reading.all_events(tx, person_key(asked.user, None))
+
+    def forget(self, *users: str) -> int:
+        """Erase people, from the models and the files too. Returns how many events went."""
+        named = [parse_rank_request({"results": [], "user": user}).user for user in users]
+        if not all(named):
+            raise InputError("`user` is needed")
+        count = sum(forgetting.forget_person(self.installation, user) for user in named)
+        self.learn()
+        return count
+
+    def forget_search(self, search_id: str) -> int:
+        count = forgetting.forget_search(self.installation, search_id)
+        self.learn()
+        return count
 
     def learn(self) -> LearnSummary:
         """Rebuild the models from the log, and publish them to every process."""

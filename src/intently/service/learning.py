@@ -5,17 +5,20 @@ from msgspec import structs
 from intently.interests.groups import GroupThumbs
 from intently.records.models import SITE_KEY, QueryModel, SiteModel
 from intently.records.replies import LearnSummary
+from intently.service import forgetting
 from intently.service.installation import Installation, now_ms
 from intently.service.people import SNAPSHOT_EVENTS, Standing
 from intently.service.query_history import QueryHistory
 from intently.service.replay import Window, train_ranker
 from intently.service.suggestion_learning import SuggestionLearner
 from intently.service.understanding import Moment
-from intently.store import models, reading
+from intently.store import counters, models, reading
 
 
 def is_up_to_date(home: Installation) -> bool:
     with home.database.reading() as tx:
+        if counters.value(tx, "scrubbed") < counters.value(tx, "erased"):
+            return False
         site = models.load(tx, models.current_generation(tx), SITE_KEY, SiteModel)
         if site is None or site.events_seen != reading.events_so_far(tx):
             return reading.is_empty(tx)
@@ -23,10 +26,19 @@ def is_up_to_date(home: Installation) -> bool:
 
 
 def _settings(home: Installation) -> str:
-    return f"{home.settings.goal_method} {home.settings.anonymous_weight}"
+    return f"{home.settings.goal_method} {home.settings.anonymous_weight} {forgetting.oldest_kept(home)}"
 
 
 def learn(home: Installation) -> LearnSummary:
+    forgetting.expire(home)
+    with home.database.reading() as tx:
+        erasures = counters.value(tx, "erased")
+    summary = _publish_anew(home)
+    forgetting.scrub(home, erasures)
+    return summary
+
+
+def _publish_anew(home: Installation) -> LearnSummary:
     with home.database.writing() as tx:
         generation, events_seen = models.begin_generation(tx, now_ms()), reading.events_so_far(tx)
     window, suggestions = Window(), SuggestionLearner()

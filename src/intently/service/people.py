@@ -16,7 +16,7 @@ from intently.ranking.taste import Judgment, combined, judge
 from intently.service.installation import now_ms
 from intently.service.knowledge import Generation, past_listing
 from intently.service.understanding import Moment
-from intently.store import reading, snapshots
+from intently.store import counters, reading, snapshots
 from intently.store.catalogue import changed_documents
 from intently.store.database import Database
 from intently.store.snapshots import Snapshot
@@ -38,14 +38,16 @@ class Standing:
         self._basis, self._held, self._saved_events = "", Snapshot(Profile()), 0
         self._judgments: dict[str, tuple[int, Judgment | None]] = {}
         self._beliefs: Beliefs | None = None
+        self._erasures = 0
 
     @property
     def profile(self) -> Profile:
         return self._held.profile
 
     def catch_up(self, moment: Moment) -> None:
-        if self._basis != moment.topics.basis:
-            self._basis, self._judgments = moment.topics.basis, {}
+        if (self._basis, self._erasures) != (moment.topics.basis, moment.versions.erasures):
+            self._basis, self._erasures = moment.topics.basis, moment.versions.erasures
+            self._judgments = {}
             saved = snapshots.load(moment.tx, self.person, self._basis)
             self._held = saved or Snapshot(Profile())
             self._saved_events = self._held.events
@@ -108,13 +110,11 @@ class Standing:
         with self.lock:
             if not (self._basis and self.is_worth_saving):
                 return
-            basis, body, self._saved_events = (
-                self._basis,
-                snapshots.encode(self._held),
-                self._held.events,
-            )
+            basis, erasures, self._saved_events = self._basis, self._erasures, self._held.events
+            body = snapshots.encode(self._held)
         with database.writing() as tx:
-            snapshots.save(tx, self.person, basis, body)
+            if counters.value(tx, "erased") == erasures:  # or it may hold what has just gone
+                snapshots.save(tx, self.person, basis, body)
 
     def _has_been_handed_over(self, moment: Moment) -> bool:
         """Whether a login has taken events from this session."""

@@ -63,6 +63,7 @@ class Moment:
 
     def __init__(self, home: Installation, tx: Transaction) -> None:
         self.tx, self.versions, self._catalogue = tx, versions(tx), home.catalogue
+        home.notice_erasures(self.versions.erasures)
         self.topics = home.understanding.topics(tx, self.versions.topics)
 
     def read(self, results: Sequence[Result], meanwhile: Meanwhile | None = None) -> list[Reading]:

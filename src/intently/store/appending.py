@@ -7,6 +7,7 @@ from msgspec import structs
 from sqlalchemy import bindparam, delete, select, update
 
 from intently.records.events import AnyInteraction, Document, Edit, Event, Search, owner_of
+from intently.store import erasing
 from intently.store.joining import join_sessions
 from intently.store.packing import (
     ids_or_texts,
@@ -18,6 +19,7 @@ from intently.store.packing import (
 )
 from intently.store.schema import documents, events
 from intently.store.texts import TextNumbers
+from intently.store.tombstones import Tombstones
 from intently.store.transaction import AMONG, Transaction
 from intently.text.queries import query_key
 
@@ -37,6 +39,7 @@ class Outcome(Enum):
     DUPLICATE = "duplicate"
     CONFLICT = "conflict"
     TOO_LONG = "too long"
+    ERASED = "erased"
 
 
 class Appender:
@@ -45,7 +48,9 @@ class Appender:
 
     def append(self, tx: Transaction, batch: Sequence[Event], now: int) -> list[Outcome]:
         """An event without a time takes `now`, and is a duplicate whatever time it got before."""
-        acts = iter(self._append_acts(tx, [e for e in batch if not isinstance(e, Document)], now))
+        acts = iter(
+            self._append_unless_erased(tx, [e for e in batch if not isinstance(e, Document)], now)
+        )
         versions = iter(_append_documents(tx, [e for e in batch if isinstance(e, Document)], now))
         return [next(versions if isinstance(event, Document) else acts) for event in batch]
 
@@ -55,7 +60,7 @@ class Appender:
         Texts that are not known to be stored stay in its own row, which is quicker. Returns whether any did.
         """
         entries = ids_or_texts(search)
-        numbers = self._texts.known(entries)
+        numbers = self._texts.known(tx, entries)
         _insert_searches(tx, [(search, _time(search, now), pack_search(search, entries, numbers))])
         if search.session:
             join_sessions(tx, [(search.session, search.user, _time(search, now))])
@@ -66,6 +71,18 @@ class Appender:
     def move_texts_out(self, tx: Transaction, search: Search) -> None:
         [body] = self._pack(tx, [search], add=True)
         tx.run(_REPACK, which=search.id, packed=body)
+
+    def _append_unless_erased(
+        self, tx: Transaction, acts: Sequence[_Act], now: int
+    ) -> list[Outcome]:
+        tombstones = Tombstones.if_any(tx)
+        if not (erased := tombstones and tombstones.erased_among(acts)):
+            return self._append_acts(tx, acts, now)
+        # An id that is in the log belongs to another event, which stays.
+        absent = erased - {row[0] for row in tx.rows_among(_EVENTS, erased)}
+        erasing.remove(tx, list(absent))  # interactions that were waiting for such a search
+        outcomes = iter(self._append_acts(tx, [act for act in acts if act.id not in erased], now))
+        return [Outcome.ERASED if act.id in erased else next(outcomes) for act in acts]
 
     def _append_acts(self, tx: Transaction, acts: Sequence[_Act], now: int) -> list[Outcome]:
         stored = {row[0]: row[1:] for row in tx.rows_among(_EVENTS, [act.id for act in acts])}

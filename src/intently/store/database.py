@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from intently.errors import IntentlyError, UnavailableError
 from intently.store.schema import REVISION
 from intently.store.transaction import Transaction
 
-BUSY_SECONDS = 30
+BUSY_SECONDS, SCRUB_SECONDS = 30, 120
 _ONE_MIGRATION = threading.Lock()  # Alembic keeps its connection in a global
 
 
@@ -53,6 +53,25 @@ class Database:
         """
         with self._one_writer:
             yield from self._transaction("BEGIN IMMEDIATE", "FULL" if synced else "NORMAL")
+
+    def scrub(self) -> None:
+        """Rewrites the file and empties its write-ahead log, as deleted rows linger in both."""
+        try:
+            with closing(sqlite3.connect(self._path, BUSY_SECONDS, isolation_level=None)) as own:
+                own.execute("VACUUM")
+                own.execute("PRAGMA busy_timeout = 100")  # writers wait for as long as this does
+                deadline = time.monotonic() + SCRUB_SECONDS
+                while own.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    if time.monotonic() > deadline:
+                        raise sqlite3.OperationalError(
+                            "a long reading, such as an export, is in the way"
+                        )
+                    time.sleep(0.3)
+        except sqlite3.Error as error:
+            raise UnavailableError(
+                f"the data is deleted, but its bytes are still in {self._path.name}: {error}."
+                " The next `intently learn` will try again"
+            ) from error
 
     def _transaction(self, begin: str, sync: str | None = None) -> Iterator[Transaction]:
         connection = None

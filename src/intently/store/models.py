@@ -21,6 +21,7 @@ _BEGIN = (
     .values(format=MODEL_FORMAT, started=bindparam("now"), published=False)
     .returning(_g.number)
 )
+_IS_OPEN = select(_g.number).where(_g.number == bindparam("at"))
 _PUBLISH = update(generations).where(_g.number == bindparam("at")).values(published=True)
 _DROP_GENERATIONS = delete(generations).where(_g.number < bindparam("at"))
 _DROP_MODELS = delete(models).where(_m.generation < bindparam("at"))
@@ -42,6 +43,10 @@ def begin_generation(tx: Transaction, now: int) -> int:
 
 
 def save(tx: Transaction, generation: int, named: Sequence[tuple[str, msgspec.Struct]]) -> None:
+    if not tx.value(
+        _IS_OPEN, at=generation
+    ):  # a later `learn` has published, perhaps to erase someone
+        return
     rows = [(generation, key, msgspec.json.encode(model)) for key, model in named]
     tx.insert(models, ("generation", "key", "body"), rows)
 

@@ -58,6 +58,12 @@ def is_search(body: bytes) -> bool:
     return body[0] >> 4 == 0x9  # a short array; every other event is a map
 
 
+def text_entries(body: bytes) -> tuple[list[int], bool]:
+    """The numbers of a search's texts, and whether it still holds any text itself."""
+    entries = _decode_search(body).results
+    return [entry for entry in entries if isinstance(entry, int)], tuple in map(type, entries)
+
+
 def unpack_interaction(time: int, body: bytes) -> AnyInteraction:
     event: AnyInteraction = _decode_interaction(body)
     structs.force_setattr(event, "time", time)

@@ -23,6 +23,13 @@ _LATEST_OF_QUERY = (
     .order_by(_e.time.desc(), _e.id.desc())
     .limit(bindparam("most"))
 )
+_LATEST_OF_PERSON = (
+    select(_e.time, _e.body)
+    .where(_e.person == bindparam("person"), _e.type == "search")
+    .order_by(_e.time.desc(), _e.id.desc())
+    .offset(bindparam("skip"))
+    .limit(bindparam("most"))
+)
 _QUERY_KEYS = (
     select(_e.query_key).distinct().where(_e.query_key > bindparam("after")).order_by(_e.query_key)
 ).limit(KEYS_A_PAGE)
@@ -99,6 +106,11 @@ def has_events(tx: Transaction, person: str | None) -> bool:
 
 def count_of(tx: Transaction, person: str, until: int) -> int:
     return int(tx.value(_COUNT, person=person, until=until))
+
+
+def latest_searches(tx: Transaction, person: str, skip: int, most: int) -> list[Episode]:
+    rows = tx.rows(_LATEST_OF_PERSON, person=person, skip=skip, most=most)
+    return episodes_of(tx, unpack_searches(tx, rows))
 
 
 def edits_of(tx: Transaction, person: str) -> list[Edit]:

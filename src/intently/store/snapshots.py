@@ -38,10 +38,6 @@ def load(tx: Transaction, person: str, basis: str) -> Snapshot | None:
         return None
 
 
-def drop(tx: Transaction, person: str) -> None:
-    tx.run(_DROP, who=person)
-
-
 def save(tx: Transaction, person: str, basis: str, body: bytes) -> None:
-    drop(tx, person)
+    tx.run(_DROP, who=person)
     tx.insert(snapshots, ("person", "basis", "body"), [(person, basis, body)])

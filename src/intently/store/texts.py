@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from intently.bounded_cache import BoundedCache
 from intently.records.events import Result
+from intently.store import counters
 from intently.store.schema import texts
 from intently.store.transaction import AMONG, Transaction
 
@@ -21,15 +22,23 @@ decode_result = msgspec.msgpack.Decoder(Result).decode
 class TextNumbers:
     def __init__(self) -> None:
         self._stored: BoundedCache[bytes, int] = BoundedCache(CACHED_TEXTS)
+        self._sweeps = 0
 
-    def known(self, entries: Iterable[str | bytes]) -> dict[bytes, int]:
+    def _in_memory(self, tx: Transaction) -> BoundedCache[bytes, int]:
+        if (sweeps := counters.value(tx, "swept")) != self._sweeps:
+            self._stored.clear()
+            self._sweeps = sweeps
+        return self._stored
+
+    def known(self, tx: Transaction, entries: Iterable[str | bytes]) -> dict[bytes, int]:
         """Those of the texts whose numbers are in memory."""
-        number = self._stored.get
+        number = self._in_memory(tx).get
         return {entry: n for entry in entries if isinstance(entry, bytes) and (n := number(entry))}
 
     def find(self, tx: Transaction, bodies: Iterable[bytes], *, add: bool) -> dict[bytes, int]:
         """Without `add`, a text that is not stored gets 0."""
-        numbers = {body: self._stored.get(body, 0) for body in bodies}
+        number_of = self._in_memory(tx).get
+        numbers = {body: number_of(body, 0) for body in bodies}
         unknown = {blake2b(b, digest_size=16).digest(): b for b, n in numbers.items() if not n}
         if unknown:
             rows = list(unknown.items()) if add else []

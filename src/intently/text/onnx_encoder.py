@@ -1,13 +1,13 @@
 """A sentence encoder in ONNX, from a folder or from Hugging Face. It needs the `onnx` extra."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from hashlib import file_digest
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from intently.bounded_cache import remembering
 from intently.errors import InputError
 from intently.text.arrays import Floats, unit
 from intently.text.describe import Description
@@ -53,7 +53,9 @@ class OnnxEncoder:
             raise InputError(f"`encoder`: {model} is not a sentence encoder: {error}") from None
         with weights.open("rb") as file:
             self.name = file_digest(file, "blake2b").hexdigest()[:16]
-        self._query_vector = lru_cache(1024)(lambda query: self._run([query]))
+        self._query_vector: Callable[[str], Floats] = remembering(1024)(
+            lambda query: self._run([query])
+        )
 
     def encode(self, descriptions: Sequence[Description]) -> list[bytes]:
         texts = [spell(d.tokens()).replace(" .", ".").strip(". ") for d in descriptions]

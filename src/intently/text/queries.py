@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from hashlib import blake2b
 
+from intently.bounded_cache import remembering
 from intently.text.tokens import UNSPACED
 
 _NEEDLESS_SPACE = re.compile(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
@@ -15,7 +15,7 @@ def normalise(query: str | None) -> str:
     return _NEEDLESS_SPACE.sub("", spaced)
 
 
-@lru_cache(maxsize=4096)
+@remembering(4096)
 def query_key(query: str | None, context: str | None = None) -> str:
     """Of fixed size, so that any query fits an index."""
     return blake2b(f"{normalise(query)}\n{context or ''}".encode(), digest_size=12).hexdigest()

@@ -1,10 +1,11 @@
 """One query's results as matrices, with the query's own words taken out."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
+from intently.bounded_cache import remembering
 from intently.text import lexicon
 from intently.text.arrays import Flags, Floats, Ints, Table, runs, totals, unit
 from intently.text.describe import TERM, Description, stacked, vectors_of
@@ -20,7 +21,7 @@ TELLING_LIST = 10  # in a shorter one, every result may hold a word by chance
 UNCOVERED, COVERED = 0.3, 0.5  # shares of known words; English lists reach 0.55 and more
 
 
-@lru_cache(maxsize=1024)
+@remembering(1024)
 def query_words(query: str) -> tuple[set[int], Floats]:
     """The query's term ids, and an orthonormal basis of its words' vectors."""
     entries, _ = lexicon.look_up(spaced([query]))

@@ -9,11 +9,11 @@ import re
 import string
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 import Stemmer
 
+from intently.bounded_cache import remembering
 from intently.text import stopwords
 
 MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
@@ -145,7 +145,7 @@ def stems(words: list[str]) -> list[str]:
     return [root if word.isascii() else stem(word) for word, root in english]
 
 
-@lru_cache(maxsize=50_000)
+@remembering(50_000)
 def term_of(token: str) -> str:
     return stem(word_of(token))
 

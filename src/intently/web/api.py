@@ -3,15 +3,26 @@
 from typing import Annotated
 from urllib.parse import unquote
 
-from litestar import Router, get, post
+from litestar import Router, delete, get, post
 from litestar.params import FromPath, FromQuery, QueryParameter, RawBody
+from litestar.response import Stream
 from msgspec import to_builtins
 
+from intently.errors import UnavailableError
 from intently.logs.native import parse_as, parse_rank_request, split_events
 from intently.records.events import MAX_QUERY_CHARACTERS, Event
 from intently.records.profiles import EditRequest, ProfileView, TopicChange, TopicSummary
-from intently.records.replies import RankReply, RankRequest, Receipt, SearchDetail, SearchReply
+from intently.records.replies import (
+    Erased,
+    RankReply,
+    RankRequest,
+    Receipt,
+    SearchDetail,
+    SearchReply,
+)
+from intently.service import forgetting
 from intently.settings import SafeSearch
+from intently.web.downloads import as_download
 from intently.web.guards import api_key_given
 from intently.web.site import AnyRequest, site_of
 
@@ -91,6 +102,32 @@ def edit_profile(request: AnyRequest, user: FromPath[str], body: RawBody) -> Pro
     return site_of(request).intently.edit_profile(_exact_id(request), *edits)
 
 
+@get("/events", sync_to_thread=True, opt={"lines": Event})
+def own_events(request: AnyRequest, user: Annotated[str, QueryParameter(min_length=1)]) -> Stream:
+    """Every event of one person, as JSON Lines."""
+    return as_download(site_of(request).intently.export(user))
+
+
+@delete("/profiles/{user:path}", status_code=200, sync_to_thread=True)
+def forget(request: AnyRequest, user: FromPath[str]) -> Erased:
+    """Erase a person. The reply comes once the models and the files are clear of them too."""
+    return _finished(request, forgetting.forget_person(site_of(request).home, _exact_id(request)))
+
+
+@delete("/searches/{id:path}", status_code=200, sync_to_thread=True)
+def forget_search(request: AnyRequest, id: FromPath[str]) -> Erased:
+    """Erase one search and its interactions."""
+    return _finished(request, forgetting.forget_search(site_of(request).home, _exact_id(request)))
+
+
+def _finished(request: AnyRequest, events: int) -> Erased:
+    if not site_of(request).finisher.finish(None):
+        raise UnavailableError(
+            "the events are deleted, but the models and files are not yet clear: run `intently learn`"
+        )
+    return Erased(events)
+
+
 @get("/topics", sync_to_thread=True)
 def topics(request: AnyRequest) -> TopicSummary:
     """The taxonomy in use."""
@@ -128,6 +165,9 @@ api = Router(
         edit_profile,
         topics,
         set_topics,
+        own_events,
+        forget,
+        forget_search,
     ],
     guards=[api_key_given],
     security=[{"key": []}],

@@ -8,6 +8,7 @@ from intently.service.intently import Intently
 from intently.web import (
     account_pages,
     browser_search,
+    data_pages,
     demo_pages,
     failures,
     marking,
@@ -34,6 +35,8 @@ def _pages() -> Router:
         *(account_pages.register_page, account_pages.register, account_pages.change_password),
         *(profile_pages.profile_page, profile_pages.edit_profile),
         *(profile_pages.welcome_page, profile_pages.choose_interests),
+        *(data_pages.history_page, data_pages.download),
+        *(data_pages.delete_search, data_pages.delete_everything),
         *(demo_pages.compare, demo_pages.try_profile),
     ]
     return Router(

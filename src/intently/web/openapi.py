@@ -35,10 +35,10 @@ def describe_api() -> dict[str, Any]:
     document = app.openapi_schema.to_schema()
     schemas: dict[str, Any] = {}
 
-    def content(kind: Any) -> dict[str, Any]:
+    def content(kind: Any, media_type: str = "application/json") -> dict[str, Any]:
         (schema,), named = msgspec.json.schema_components([kind], ref_template=_REFERENCE)
         schemas.update(named)
-        return {"application/json": {"schema": schema}}
+        return {media_type: {"schema": schema}}
 
     for route in app.routes:
         for handler in route.route_handlers if isinstance(route, HTTPRoute) else ():
@@ -52,7 +52,11 @@ def describe_api() -> dict[str, Any]:
                         "required": True,
                         "content": content(handler.opt["body"]),
                     }
-                reply = content(handler.parsed_fn_signature.return_type.annotation)
+                reply = (
+                    content(handler.opt["lines"], "application/x-ndjson")
+                    if "lines" in handler.opt
+                    else content(handler.parsed_fn_signature.return_type.annotation)
+                )
                 operation["responses"] = {
                     "200": {"description": "Done", "content": reply},
                     "default": {"description": "Why it failed", "content": content(ErrorBody)},

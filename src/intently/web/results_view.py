@@ -1,6 +1,5 @@
 """One view of a search: what its address asks for, and what is then on the page."""
 
-from functools import lru_cache
 from math import ceil
 from operator import attrgetter
 from typing import Annotated, Any, Literal
@@ -9,6 +8,7 @@ from urllib.parse import urlencode
 import msgspec
 from msgspec import Meta, Struct, structs
 
+from intently.bounded_cache import remembering
 from intently.records.events import Query
 from intently.records.replies import SearchReply
 from intently.records.sources import Language, Region, SafeSearch
@@ -50,7 +50,7 @@ class Address(Struct, frozen=True, omit_defaults=True):
         return kept
 
 
-@lru_cache(maxsize=256)
+@remembering(256)
 def _query_string(address: Address) -> str:
     return urlencode(
         {key: 1 if value is True else value for key, value in msgspec.to_builtins(address).items()}

@@ -11,6 +11,7 @@ from intently.service.accounts import Accounts
 from intently.service.api_key import api_key
 from intently.service.demo import is_demo
 from intently.service.intently import Intently
+from intently.service.schedule import Finisher
 from intently.store.secrets import secret
 from intently.web.first_views import FirstViews
 from intently.web.rate_limit import LoginThrottle, RateLimit
@@ -30,6 +31,8 @@ class Site:
         self.browser_limit = RateLimit(self.settings.browser_requests_per_minute)
         self.accounts, self.login_throttle = Accounts(self.home), LoginThrottle()
         self.sign_up_limit = RateLimit(30, 60, "attempts to register")
+        self.erasure_limit = RateLimit(200, 60, "deletions")
+        self.finisher = Finisher(self.home.folder)
         self.proxies = [ip_network(proxy, strict=False) for proxy in self.settings.trusted_proxies]
         self.first_views = FirstViews()
         self.is_demo = is_demo(self.home)
