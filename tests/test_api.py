@@ -126,6 +126,7 @@ def test_openapi_describes_every_route_and_body(client):
         "/v1/search",
         "/v1/completions",
         "/v1/events",
+        "/v1/ubi",
         "/v1/searches/{id}",
         "/v1/profiles/{user}",
         "/v1/topics",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from intently.logs import native
+from intently.logs import metarank, native, ubi
 from intently.logs.files import FileError
 from intently.logs.log_file import LogFile, Record
 from intently.records.imports import LogFormat
@@ -19,6 +19,8 @@ FORMATS: dict[LogFormat, Format] = {
     # Binary files
 
     # Kinds of JSON
+    "ubi": Format(ubi.recognises, ubi.read),
+    "metarank": Format(metarank.recognises, metarank.read),
 
     "native": Format(native.recognises, native.read),
     # Other text

@@ -25,12 +25,21 @@ from intently.service import forgetting
 from intently.service.editing import apply_edits
 from intently.service.installation import Installation, new_id
 from intently.service.recording import record
+from intently.service.recording_ubi import record_ubi
 from intently.service.searching import search
 from intently.service.topic_setup import change_topics, current_setup, summary_of
 from intently.settings import GoalMethod
 from intently.store import reading
 
 AnyPath = str | PathLike[str]
+
+
+def _one_by_one(records: Iterable[object] | Event) -> list[object]:
+    if isinstance(records, str):
+        records = records.encode(errors="surrogatepass")  # then refused like any broken text
+    if isinstance(records, bytes):
+        return list(split_events(records))
+    return [records] if isinstance(records, Mapping | BaseEvent) else list(records)
 
 
 class Intently:
@@ -80,13 +89,11 @@ class Intently:
 
     def record(self, events: Iterable[object] | Event) -> Receipt:
         """Add events, as dictionaries or JSON. The accepted ones are on disk when it returns."""
-        if isinstance(events, str):
-            events = events.encode(errors="surrogatepass")  # then refused like any broken text
-        if isinstance(events, bytes):
-            events = split_events(events)
-        elif isinstance(events, Mapping | BaseEvent):
-            events = [events]
-        return record(self.installation, list(events))
+        return record(self.installation, _one_by_one(events))
+
+    def record_ubi(self, records: Iterable[object]) -> Receipt:
+        """Add UBI queries and events. Those that `import` would skip are in none of the counts."""
+        return record_ubi(self.installation, _one_by_one(records))
 
     def profile(self, user: str, *, time: int | str | None = None) -> ProfileView:
         """What is known of a person's interests. `time` is the clock for forgetting."""

@@ -1,6 +1,6 @@
 """The JSON API under /v1/."""
 
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import unquote
 
 from litestar import Router, delete, get, post
@@ -77,6 +77,12 @@ def completions(
 def events(request: AnyRequest, body: RawBody) -> Receipt:
     """Add events, as an array or as JSON Lines. The reply comes once they are on disk."""
     return site_of(request).intently.record(body)
+
+
+@post("/ubi", status_code=200, sync_to_thread=True, opt={"body": list[dict[str, Any]]})
+def ubi(request: AnyRequest, body: RawBody) -> Receipt:
+    """Add UBI queries and events, as an array, JSON Lines or bulk lines."""
+    return site_of(request).intently.record_ubi(body)
 
 
 @get("/searches/{id:path}", sync_to_thread=True)
@@ -160,6 +166,7 @@ api = Router(
         search,
         completions,
         events,
+        ubi,
         search_detail,
         profile,
         edit_profile,
