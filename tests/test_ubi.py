@@ -83,6 +83,25 @@ def test_times_are_read_in_every_usual_spelling(intently, load, time):
     assert exported(intently)[0]["time"] == START
 
 
+SAVED = {
+    "by jq": lambda records: "\n".join(json.dumps(r, indent=2) for r in records),
+    "on Windows": lambda records: "\ufeff\r\n" + "\r\n\r\n".join(map(json.dumps, records)),
+    "by Data Prepper": lambda records: json.dumps({"events": records}),
+    "from a search": lambda records: json.dumps(
+        {"took": 3, "hits": {"hits": [{"_source": r} for r in records]}}, indent=2
+    ),
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_files_as_tools_save_them_give_the_same_events(intently, load, tmp_path, how):
+    records = [QUERY, event("click")]
+    (path := tmp_path / "saved").write_bytes(SAVED[how](records).encode())
+    [file] = intently.import_files(path).files
+    assert (file.format, file.added, file.records) == ("ubi", 2, 2)
+    assert load(*records).files[0].repeated == 2
+
+
 @pytest.mark.parametrize("first", [0, 1])
 @pytest.mark.parametrize("query", [QUERY, LISTLESS])
 def test_impressions_give_what_was_shown_once_and_in_order(intently, load, query, first):
@@ -136,7 +155,7 @@ def test_a_description_becomes_the_title_of_its_result(intently, load):
         (QUERY | {"user_query": "x" * 2001}, "user_query"),
         (QUERY | {"query_response_hit_ids": [""]}, "query_response_hit_ids"),
         (event("click", ["a"]), "object_id"),
-        ({"query_id": "q"}, "action_name"),
+        (event("", user_query="boats"), "action_name"),
     ],
 )
 def test_a_bad_record_is_rejected_by_the_name_of_its_field(load, record, field):
@@ -154,6 +173,10 @@ def test_records_arrive_live_as_an_array_or_as_bulk_lines(client, intently):
     assert (receipt["accepted"], receipt["duplicates"]) == (1, 1)
     assert [rejection["index"] for rejection in receipt["rejected"]] == [5]
     assert episode(intently).clicks() == ["b"]
+
+
+def test_a_batch_under_events_arrives_live(client):
+    assert client.post("/v1/ubi", json={"events": [QUERY, event("click")]}).json()["accepted"] == 2
 
 
 def test_the_live_route_needs_the_key(client, intently):

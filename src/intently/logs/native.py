@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 import msgspec
 
 from intently.errors import InputError
-from intently.logs.json_records import json_records, split_array
+from intently.logs.json_records import holds_array, json_records, split_array
 from intently.logs.log_file import LogFile, Record
 from intently.records.events import Event
 from intently.records.replies import RankRequest
@@ -54,7 +54,7 @@ def read(file: LogFile) -> Iterator[Record]:
 def split_events(body: bytes) -> list[bytes]:
     """A JSON array, one JSON object, or JSON Lines."""
     body = body.removeprefix(b"\xef\xbb\xbf").strip()
-    if body.startswith(b"["):
+    if holds_array(body[:100].decode(errors="replace")):
         try:
             return list(map(bytes, split_array(body)))
         except InputError as error:
@@ -157,4 +157,4 @@ def epoch_milliseconds(time: str | float) -> int:
         raise InputError(
             f"`time` {time[:40]!r} is neither ISO 8601 nor epoch milliseconds"
         ) from None
-    return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
+    return round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000)

@@ -110,7 +110,8 @@ def translate(source: object, *, is_live: bool = False) -> Translated:
     hits = entry.query_response_hit_ids
     if hits is None:
         hits = entry.query_response_object_ids or entry.query_response_objects_ids
-    if entry.user_query is not None or hits is not None:
+    # Events repeat the `user_query`, and one that lost its name must not pass for the query.
+    if (entry.user_query is not None or hits is not None) and entry.event_attributes is None:
         return _query(entry, hits, is_live)
     if isinstance(entry.index, dict) or isinstance(entry.create, dict):
         return BULK_LINE
@@ -174,7 +175,7 @@ def _event(entry: _Entry, action: str) -> Translated:
     time, (user, session) = time_of(entry.timestamp), _who(entry, more)
     search = as_id(entry.query_id)
     query = None if search else as_id(entry.user_query)
-    id = derived_id("ubi", action, time, user, session, search, query, result, details)
+    id = derived_id("ubi", action, time, user, session, search, query, result, *details.values())
     events: list[Event] = []
     if search is None:
         if kind is Shown or not (user or session or query):
