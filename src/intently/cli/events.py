@@ -5,13 +5,7 @@ from typing import Annotated
 import typer
 
 from intently.cli.options import DEFAULT_DATA, Data, opened
-from intently.cli.output import counted, print_json, say
-
-
-def export(data: Data = DEFAULT_DATA) -> None:
-    """Write every event to standard output, as JSON Lines."""
-    with opened(data) as intently:
-        print_json(intently.export())
+from intently.cli.output import counted, say
 
 
 def learn(

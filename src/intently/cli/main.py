@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from intently.cli import events, importing, people, searching, serving, topics, users
+from intently.cli import events, exporting, importing, people, searching, serving, topics, users
 from intently.cli.output import say
 from intently.errors import IntentlyError
 
@@ -23,7 +23,9 @@ for query_command in (searching.search, searching.goals):
     app.command(context_settings={"ignore_unknown_options": True})(query_command)
 app.command("import")(importing.import_events)
 for other_command in (
-    events.export,
+    exporting.export,
+    exporting.backup,
+    exporting.publish,
     events.learn,
     people.profile,
     people.rate,

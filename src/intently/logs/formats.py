@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from intently.logs import metarank, native, ubi
+from intently.logs import metarank, native, native_parquet, ubi
 from intently.logs.files import FileError
 from intently.logs.log_file import LogFile, Record
 from intently.records.imports import LogFormat
@@ -17,6 +17,7 @@ class Format(NamedTuple):
 # The first that recognises a file reads it.
 FORMATS: dict[LogFormat, Format] = {
     # Binary files
+    "native-parquet": Format(native_parquet.recognises, native_parquet.read),
 
     # Kinds of JSON
     "ubi": Format(ubi.recognises, ubi.read),

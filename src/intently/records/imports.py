@@ -8,7 +8,16 @@ from intently.records.events import Event, Id
 from intently.records.replies import Problem
 
 LogFormat = Literal[
-    "native", "ubi", "metarank", "table", "parquet", "access-log", "firefox", "chrome", "bookmarks"
+    "native",
+    "ubi",
+    "metarank",
+    "table",
+    "native-parquet",
+    "parquet",
+    "access-log",
+    "firefox",
+    "chrome",
+    "bookmarks",
 ]
 DateOrder = Literal["dmy", "mdy"]
 

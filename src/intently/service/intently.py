@@ -5,10 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, get_args
 
+import msgspec
+
 from intently.errors import InputError, NotFoundError
 from intently.logs.files import Progress, TextFile
 from intently.logs.native import parse_as, parse_rank_request, split_events
 from intently.records.events import BaseEvent, Event, Rating, person_key
+from intently.records.exports import Budget, ExportFormat, JudgmentSummary, Release
 from intently.records.imports import ImportOptions, ImportSummary
 from intently.records.profiles import ProfileView, TopicChange, TopicSummary
 from intently.records.replies import (
@@ -210,3 +213,37 @@ class Intently:
             raise InputError(f"`method` must be one of: {', '.join(get_args(GoalMethod))}")
         home = self.installation
         return report_goals(home, query, context, method or home.settings.goal_method)
+
+    def export_file(
+        self,
+        path: AnyPath | None,
+        *,
+        format: ExportFormat = "native",
+        user: str | None = None,
+        context: str | None = None,
+    ) -> JudgmentSummary | None:
+        """As `intently export`; None is standard output. Judgments come with a summary."""
+        from intently.service import exporting
+
+        file = None if path is None else Path(path)
+        exporting.check_options(format, file, user, context)
+        if exporting.is_judgments(format):
+            return exporting.export_judgments(self.installation, context, format, file)
+        exporting.export_events(self.installation, self.export(user), format, file)
+        return None
+
+    def backup(self, destination: AnyPath) -> None:
+        """Copy the data folder to a new one, while others go on using it."""
+        from intently.service.backup import back_up
+
+        back_up(self.installation, Path(destination))
+
+    def publish(self, *, users_only: bool = False, dry_run: bool = False, **budget: Any) -> Release:
+        """Frequent queries and clicks, for the `epsilon`, `delta` and `per_person` given."""
+        from intently.service.publishing import publish
+
+        try:
+            checked = msgspec.convert(budget, Budget)
+        except msgspec.ValidationError as error:
+            raise InputError(str(error)) from None
+        return publish(self.installation, checked, users_only, dry_run)
