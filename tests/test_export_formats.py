@@ -103,6 +103,15 @@ def test_bad_parquet_rows_are_rejected_and_the_rest_kept(filled, tmp_path):
     assert filled.import_files(path, format="native-parquet").rejected == 1
 
 
+def test_ubi_keeps_the_search_and_its_clicks(intently, tmp_path):
+    intently.record(search_and_clicks("s", "jaguar", "ab", "b", user="ann"))
+    intently.export_file(tmp_path / "log.jsonl", format="ubi")
+    with Intently(tmp_path / "second") as second:
+        assert second.import_files(tmp_path / "log.jsonl").files[0].format == "ubi"
+        search, click = exported(second)
+    assert (search["query"], click["search"], click["result"]) == ("jaguar", "s", "b")
+
+
 def test_a_user_gets_their_own_events_and_no_others(filled, tmp_path):
     done = run("export", "--user", "ann", "--data", tmp_path / "data")
     ids = {json.loads(line)["id"] for line in done.stdout.splitlines()}

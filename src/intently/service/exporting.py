@@ -9,6 +9,7 @@ from typing import BinaryIO, get_args
 from intently.errors import InputError
 from intently.logs import native_parquet
 from intently.logs.judgments import write_qrels, write_quepid
+from intently.logs.ubi_export import to_ubi
 from intently.logs.writing import whole_file, write_json_lines
 from intently.records.events import Event
 from intently.records.exports import ExportFormat, JudgmentSummary
@@ -58,7 +59,7 @@ def export_events(
         if format == "parquet":
             native_parquet.write(stream, events)
         else:
-            write_json_lines(stream, events)
+            write_json_lines(stream, to_ubi(events) if format == "ubi" else events)
 
 
 def export_judgments(
