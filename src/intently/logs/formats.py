@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from intently.logs import metarank, native, native_parquet, ubi
+from intently.logs import click_parquet, click_table, metarank, native, native_parquet, ubi
 from intently.logs.files import FileError
 from intently.logs.log_file import LogFile, Record
 from intently.records.imports import LogFormat
@@ -19,6 +19,7 @@ FORMATS: dict[LogFormat, Format] = {
     # Binary files
     "native-parquet": Format(native_parquet.recognises, native_parquet.read),
 
+    "parquet": Format(click_parquet.recognises, click_parquet.read),
     # Kinds of JSON
     "ubi": Format(ubi.recognises, ubi.read),
     "metarank": Format(metarank.recognises, metarank.read),
@@ -27,7 +28,7 @@ FORMATS: dict[LogFormat, Format] = {
     # Other text
 
     # Whatever has a header row
-
+    "table": Format(click_table.recognises, click_table.read),
 }  # fmt: skip
 
 

@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, islice
 
 from intently.logs.files import MAX_LINE_CHARACTERS, FileError, TextFile
 
 SEPARATORS = ",;\t|"
 HEADER_SEARCH_LINES = 30
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 csv.field_size_limit(MAX_LINE_CHARACTERS)
 
@@ -30,6 +31,17 @@ def _without_header(
     return None
 
 
+def _has_bare_quotes(line: str, width: int) -> bool:
+    """Programs write TSV without quoting, so a cell such as `"new york" hotels` is as it stands."""
+    cells = line.rstrip("\n").split("\t")
+    for n, cell in enumerate(cells, 1):
+        if cell.startswith('"'):
+            closed = _QUOTED.match(cell)
+            if closed.end() < len(cell) if closed else n < len(cells) == width:
+                return True
+    return False
+
+
 class Table:
     def __init__(
         self,
@@ -42,8 +54,8 @@ class Table:
 
         Where there is no header, `unnamed` may tell the columns' names from the first row.
         """
-        lines = (file.check(line, number) for number, line in file.lines())
-        top = list(islice(lines, HEADER_SEARCH_LINES))
+        lines = file.lines()
+        top = [file.check(line, number) for number, line in islice(lines, HEADER_SEARCH_LINES)]
         readings = [
             (known(list(map(column_key, cells))), -n, len(cells), separator, cells)
             for n, line in enumerate(top)
@@ -58,21 +70,44 @@ class Table:
             self._header_line, (self.separator, self.header) = 0, guessed
         else:
             raise FileError(f"no header row found: it needs {needs}")
-        self._reader = csv.reader(
-            chain(top[self._header_line :], lines),
-            delimiter=self.separator,
-            skipinitialspace=self.separator != "\t",
-            strict=True,  # or one stray quote would swallow the rows after it
-        )
+        self._file = file
+        self._lines = chain(list(enumerate(top, 1))[self._header_line :], lines)
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row that is not empty, with the line on which it starts."""
-        line = self._header_line + 1
-        try:
-            for cells in self._reader:
-                cells = [cell.strip() for cell in cells]
-                if any(cells) and cells != self.header:
-                    yield line, cells
-                line = self._header_line + self._reader.line_num + 1
-        except csv.Error as error:
-            raise FileError(f"the quotes in this row are unbalanced ({error})", line) from None
+        for line, cells in self._split():
+            cells = list(map(str.strip, cells))
+            if any(cells) and cells != self.header:
+                yield line, cells
+
+    def columns(self, wanted: Collection[int]) -> Iterator[tuple[int, list[str]]]:
+        """Quicker than `rows`, as only the wanted cells are tidied. Rows of too many cells are left out."""
+        width = len(self.header)
+        for line, cells in self._split():
+            if len(cells) != width:
+                if "".join(cells[width:]).strip():
+                    continue
+                cells += [""] * width
+            for n in wanted:
+                cells[n] = cells[n].strip()
+            yield line, cells
+
+    def _split(self) -> Iterator[tuple[int, list[str]]]:
+        separator, check = self.separator, self._file.check
+        more = (check(text, number) for number, text in self._lines)
+        for line, text in self._lines:
+            if not text.isascii() or "\0" in text:
+                check(text, line)
+            if '"' not in text or (separator == "\t" and _has_bare_quotes(text, len(self.header))):
+                yield line, text.split(separator)
+                continue
+            reader = csv.reader(
+                chain([text], more),
+                delimiter=separator,
+                skipinitialspace=separator != "\t",
+                strict=True,  # or one stray quote would swallow the rows after it
+            )
+            try:
+                yield line, next(reader)
+            except csv.Error as error:
+                raise FileError(f"the quotes in this row are unbalanced ({error})", line) from None
