@@ -3,7 +3,18 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from intently.logs import click_parquet, click_table, metarank, native, native_parquet, ubi
+from intently.logs import (
+    access_log,
+    bookmarks,
+    chrome,
+    click_parquet,
+    click_table,
+    firefox,
+    metarank,
+    native,
+    native_parquet,
+    ubi,
+)
 from intently.logs.files import FileError
 from intently.logs.log_file import LogFile, Record
 from intently.records.imports import LogFormat
@@ -17,6 +28,8 @@ class Format(NamedTuple):
 # The first that recognises a file reads it.
 FORMATS: dict[LogFormat, Format] = {
     # Binary files
+    "firefox": Format(firefox.recognises, firefox.read),
+    "chrome": Format(chrome.recognises, chrome.read),
     "native-parquet": Format(native_parquet.recognises, native_parquet.read),
 
     "parquet": Format(click_parquet.recognises, click_parquet.read),
@@ -26,6 +39,8 @@ FORMATS: dict[LogFormat, Format] = {
 
     "native": Format(native.recognises, native.read),
     # Other text
+    "access-log": Format(access_log.recognises, access_log.read),
+    "bookmarks": Format(bookmarks.recognises, bookmarks.read),
 
     # Whatever has a header row
     "table": Format(click_table.recognises, click_table.read),
