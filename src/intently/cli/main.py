@@ -1,5 +1,6 @@
 """The `intently` command."""
 
+import gc
 import io
 import os
 import sys
@@ -39,6 +40,7 @@ for other_command in (
 def main() -> None:
     # The matrices are small: more threads would only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # importing and learning hold many small objects, and make few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal has every script
     try:

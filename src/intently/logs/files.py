@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from intently.errors import InputError
@@ -77,7 +78,7 @@ class TextFile:
         """Numbered from 1. Bytes that are not in the encoding stay in, for `check` to find."""
         with self._open() as stream:
             for number, line in enumerate(
-                iter(lambda: stream.readline(MAX_LINE_CHARACTERS), ""), 1
+                iter(partial(stream.readline, MAX_LINE_CHARACTERS), ""), 1
             ):
                 if len(line) == MAX_LINE_CHARACTERS:
                     raise FileError(f"the line is over {MAX_LINE_CHARACTERS:,} characters", number)

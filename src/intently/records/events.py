@@ -1,6 +1,6 @@
 """Events: the only truth. Everything else is derived from them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct, structs
 
@@ -8,6 +8,7 @@ from intently.records.addresses import site_of
 
 MAX_QUERY_CHARACTERS = 2000
 SERVED = "served"  # a view that says what a page held, where the screen may have shown less
+LATEST_SECONDS = 10**10
 YEAR_10000_MS = 253_402_300_800_000
 
 Id = Annotated[str, Meta(min_length=1, max_length=2048)]
@@ -49,6 +50,12 @@ class Result(Struct, frozen=True, omit_defaults=True, gc=False):
             structs.force_setattr(self, "id", self.url[:2048])
 
 
+def refuse_epoch_seconds(time: int | None) -> None:
+    # As milliseconds these fall in one spring of 1970; as seconds, in 2001 to 2286.
+    if time is not None and 10**9 <= time < LATEST_SECONDS:
+        raise ValueError(f"`time` {time} looks like seconds: send milliseconds or ISO 8601")
+
+
 class BaseEvent(
     Struct,
     frozen=True,
@@ -59,15 +66,16 @@ class BaseEvent(
     tag=str.lower,
     gc=False,
 ):
+    type: ClassVar[str]
     id: Id
     time: Time | None = None
 
-    def __post_init__(self) -> None:
-        refuse_epoch_seconds(self.time)
+    def __init_subclass__(cls) -> None:
+        cls.type = cls.__name__.lower()
 
-    @property
-    def type(self) -> str:
-        return str(self.__struct_config__.tag)
+    def __post_init__(self) -> None:
+        if self.time is not None and self.time < LATEST_SECONDS:
+            refuse_epoch_seconds(self.time)
 
     @property
     def at(self) -> int:
@@ -211,12 +219,6 @@ def person_key(user: str | None, session: str | None) -> str | None:
     return None if session is None else "s:" + session
 
 
-def refuse_epoch_seconds(time: int | None) -> None:
-    # As milliseconds these fall in one spring of 1970; as seconds, in 2001 to 2286.
-    if time is not None and 10**9 <= time < 10**10:
-        raise ValueError(f"`time` {time} looks like seconds: send milliseconds or ISO 8601")
-
-
 def owner_of(interaction: Interaction, searcher: str | None) -> str | None:
     """An interaction without a user belongs to whoever made its search."""
-    return interaction.person if interaction.user else searcher or interaction.person
+    return "u:" + interaction.user if interaction.user else searcher or interaction.person

@@ -2,7 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import compress, repeat
+from operator import attrgetter, is_
 from pathlib import Path
+from time import monotonic
 
 from intently.errors import InputError
 from intently.logs.files import FileError, Progress
@@ -14,10 +18,12 @@ from intently.records.replies import Problem
 from intently.service.installation import Installation
 from intently.service.recording import fault_of, store_events
 from intently.service.rejects import Rejects
+from intently.store import reading
 from intently.store.appending import Outcome
 from intently.store.secrets import secret
 
-BATCH_EVENTS, BATCH_CHARACTERS = 5000, 8_000_000
+FEWEST_EVENTS, MOST_EVENTS, CHARACTERS_A_ROW = 2000, 100_000, 300
+SHARED_SECONDS = 60
 EVENTS_SHOWN = 5
 ERASED = "erased before"
 
@@ -37,44 +43,65 @@ def import_files(
     )
 
 
+class _Pace:
+    """Large batches are several times quicker, but make a server wait. So they are for quiet times."""
+
+    def __init__(self, home: Installation) -> None:
+        self._home, self.events = home, FEWEST_EVENTS
+        self._place, self._shared_until = self._last_place(), 0.0
+
+    def _last_place(self) -> int:
+        with self._home.database.reading() as tx:
+            return reading.events_so_far(tx)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        if self._last_place() != self._place:
+            self._shared_until = monotonic() + SHARED_SECONDS
+        yield
+        self._place = self._last_place()
+        is_shared = monotonic() < self._shared_until
+        self.events = FEWEST_EVENTS if is_shared else min(4 * self.events, MOST_EVENTS)
+
+
 class _Import:
     def __init__(self, home: Installation, rejects: Rejects, is_dry: bool) -> None:
-        self._home, self._rejects, self._is_dry = home, rejects, is_dry
+        self._home, self._rejects, self._is_dry, self._pace = home, rejects, is_dry, _Pace(home)
         self.accepted, self.duplicates = Counter[str](), 0
 
     def read(self, file: LogFile) -> FileSummary:
-        self._summary = FileSummary(str(file.path), notes=file.notes)
-        for batch in self._batches(file):
-            events = [event for record in batch for event in record.events]
+        self._summary = summary = FileSummary(str(file.path), notes=file.notes)
+        for batch, events in self._batches(file):
             if self._is_dry:
-                self._summary.first_events += events[
-                    : EVENTS_SHOWN - len(self._summary.first_events)
-                ]
-            self._settle(batch, events, store_events(self._home, events, dry_run=self._is_dry))
-        return self._summary
+                summary.first_events += events[: EVENTS_SHOWN - len(summary.first_events)]
+            with self._pace.turn():
+                outcomes = store_events(self._home, events, dry_run=self._is_dry, in_bulk=True)
+            self._settle(batch, events, outcomes)
+        return summary
 
-    def _batches(self, file: LogFile) -> Iterator[list[Record]]:
-        """Small enough that a running server never waits long for its turn to write."""
-        batch: list[Record] = []
-        count = size = 0
+    def _batches(self, file: LogFile) -> Iterator[tuple[list[Record], list[Event]]]:
+        batch, events, size, most = list[Record](), list[Event](), 0, self._pace.events
         try:
             self._summary.format = format_of(file)
             for record in FORMATS[self._summary.format].read(file):
                 batch.append(record)
-                count, size = count + 1 + len(record.events), size + len(record.text)
-                if count >= 2 * BATCH_EVENTS or size > BATCH_CHARACTERS:
-                    yield batch
-                    batch, count, size = [], 0, 0
+                events += record.events
+                size += len(record.text) or CHARACTERS_A_ROW * record.rows
+                if size > most * CHARACTERS_A_ROW or len(events) >= most or len(batch) >= most:
+                    yield batch, events
+                    batch, events, size, most = [], [], 0, self._pace.events
         except FileError as error:
             batch.append(Record(error.line or 0, error=str(error)))
-        yield batch
+        yield batch, events
 
     def _settle(self, batch: list[Record], events: list[Event], outcomes: list[Outcome]) -> None:
         summary, done = self._summary, 0
-        self.accepted.update(
-            e.type for e, o in zip(events, outcomes, strict=True) if o is Outcome.ACCEPTED
-        )
+        is_new = list(map(is_, outcomes, repeat(Outcome.ACCEPTED)))
+        self.accepted.update(map(attrgetter("type"), compress(events, is_new)))
         self.duplicates += outcomes.count(Outcome.DUPLICATE)
+        if all(is_new) and not any(record.error and record.events for record in batch):
+            summary.added += sum(record.rows for record in batch if record.events)
+            batch = [record for record in batch if not record.events]
         for record in batch:
             own = outcomes[done : (done := done + len(record.events))]
             faults = (fault_of(self._home, *pair) for pair in zip(record.events, own, strict=True))

@@ -14,7 +14,7 @@ Parsed = Sequence[Event] | InputError  # what one record holds
 
 
 def store_events(
-    home: Installation, events: Sequence[Event], *, dry_run: bool = False
+    home: Installation, events: Sequence[Event], *, dry_run: bool = False, in_bulk: bool = False
 ) -> list[Outcome]:
     """A dry run takes each event as new."""
     most = home.settings.max_results
@@ -24,7 +24,7 @@ def store_events(
     fitting = [event for n, event in enumerate(events) if n not in long] if long else events
     outcomes = [Outcome.ACCEPTED] * len(fitting)
     if fitting and not dry_run:
-        with home.database.writing() as tx:
+        with home.database.writing(in_bulk=in_bulk) as tx:
             outcomes = home.log.append(tx, fitting, now_ms())
     for n in sorted(long):
         outcomes.insert(n, Outcome.TOO_LONG)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from itertools import chain
+from typing import Any
 
 from msgspec import structs
 from sqlalchemy import bindparam, delete, select, update
@@ -10,12 +12,12 @@ from intently.records.events import AnyInteraction, Document, Edit, Event, Searc
 from intently.store import erasing
 from intently.store.joining import join_sessions
 from intently.store.packing import (
+    encode,
     ids_or_texts,
-    is_search,
-    pack,
+    pack_document,
     pack_search,
+    unpack_acts,
     unpack_interaction,
-    unpack_searches,
 )
 from intently.store.schema import documents, events
 from intently.store.texts import TextNumbers
@@ -24,8 +26,9 @@ from intently.store.transaction import AMONG, Transaction
 from intently.text.queries import query_key
 
 _e, _d = events.c, documents.c
-_COLUMNS = ("id", "type", "time", "person", "session", "search", "query_key", "context", "body")
-_EVENTS = select(_e.id, _e.time, _e.body).where(_e.id.in_(AMONG))
+_OF_ALL = ("id", "type", "time", "person", "session")
+_STORED = select(_e.id).where(_e.id.in_(AMONG))
+_BODIES = select(_e.type, _e.time, _e.body).where(_e.id.in_(AMONG))
 _OWNERS = select(_e.id, _e.person).where(_e.id.in_(AMONG), _e.type == "search")
 _TAKE_WAITING = delete(events).where(_e.search.in_(AMONG)).returning(_e.time, _e.body)
 _REPACK = update(events).where(_e.id == bindparam("which")).values(body=bindparam("packed"))
@@ -48,11 +51,13 @@ class Appender:
 
     def append(self, tx: Transaction, batch: Sequence[Event], now: int) -> list[Outcome]:
         """An event without a time takes `now`, and is a duplicate whatever time it got before."""
-        acts = iter(
-            self._append_unless_erased(tx, [e for e in batch if not isinstance(e, Document)], now)
-        )
-        versions = iter(_append_documents(tx, [e for e in batch if isinstance(e, Document)], now))
-        return [next(versions if isinstance(event, Document) else acts) for event in batch]
+        acts = [event for event in batch if not isinstance(event, Document)]
+        outcomes = self._append_unless_erased(tx, acts, now)
+        if len(acts) == len(batch):
+            return outcomes
+        versions = _append_documents(tx, [e for e in batch if isinstance(e, Document)], now)
+        of_acts, of_documents = iter(outcomes), iter(versions)
+        return [next(of_documents if isinstance(e, Document) else of_acts) for e in batch]
 
     def append_own(self, tx: Transaction, search: Search, now: int) -> bool:
         """For a search whose id was just made: it can be no duplicate, and nothing waits for it.
@@ -61,15 +66,13 @@ class Appender:
         """
         entries = ids_or_texts(search)
         numbers = self._texts.known(tx, entries)
-        _insert_searches(tx, [(search, _time(search, now), pack_search(search, entries, numbers))])
+        _insert_searches(tx, [search], [pack_search(search, entries, numbers)], now)
         if search.session:
             join_sessions(tx, [(search.session, search.user, _time(search, now))])
-        return len(numbers) < len(entries) and bytes in set(
-            map(type, set(entries) - numbers.keys())
-        )
+        return len(numbers) < len(entries) and bytes in map(type, set(entries) - numbers.keys())
 
     def move_texts_out(self, tx: Transaction, search: Search) -> None:
-        [body] = self._pack(tx, [search], add=True)
+        [body] = self._pack(tx, [search])
         tx.run(_REPACK, which=search.id, packed=body)
 
     def _append_unless_erased(
@@ -77,110 +80,105 @@ class Appender:
     ) -> list[Outcome]:
         tombstones = Tombstones.if_any(tx)
         if not (erased := tombstones and tombstones.erased_among(acts)):
-            return self._append_acts(tx, acts, now)
-        # An id that is in the log belongs to another event, which stays.
-        absent = erased - {row[0] for row in tx.rows_among(_EVENTS, erased)}
-        erasing.remove(tx, list(absent))  # interactions that were waiting for such a search
-        outcomes = iter(self._append_acts(tx, [act for act in acts if act.id not in erased], now))
+            return self._append_once(tx, acts, now)
+        # Interactions may be waiting for such a search. An id that is in the log is another event's.
+        erasing.remove(tx, list(erased - _stored_among(tx, erased)))
+        outcomes = iter(self._append_once(tx, [act for act in acts if act.id not in erased], now))
         return [Outcome.ERASED if act.id in erased else next(outcomes) for act in acts]
 
-    def _append_acts(self, tx: Transaction, acts: Sequence[_Act], now: int) -> list[Outcome]:
-        stored = {row[0]: row[1:] for row in tx.rows_among(_EVENTS, [act.id for act in acts])}
-        firsts: dict[str, int] = {}
-        new = [
-            a for n, a in enumerate(acts) if a.id not in stored and firsts.setdefault(a.id, n) == n
-        ]
-        bodies = self._pack(tx, new, add=True)
-        rows = [(act, _time(act, now), body) for act, body in zip(new, bodies, strict=True)]
-        searches = [(a, time, body) for a, time, body in rows if isinstance(a, Search)]
-        _insert_searches(tx, searches)
-        # Interactions that came before their search go in again behind it, now with their owner.
-        waiting = tx.rows_among(_TAKE_WAITING, [search.id for search, _, _ in searches])
-        waited = [(unpack_interaction(time, body), time, body) for time, body in waiting]
-        _insert_interactions(
-            tx,
-            waited
-            + [(a, time, body) for a, time, body in rows if not isinstance(a, Search | Edit)],
-        )
-        edits = [(a, time, body) for a, time, body in rows if isinstance(a, Edit)]
-        tx.insert(
-            events,
-            ("id", "type", "time", "person", "session", "body"),
-            [(e.id, e.type, time, e.person, e.session, body) for e, time, body in edits],
-        )
-        join_sessions(tx, [(a.session, a.user, t) for a, t, _ in (*rows, *waited) if a.session])
-        outcomes = [Outcome.ACCEPTED] * len(acts)
-        if len(new) < len(acts):
-            stored |= {act.id: (time, body) for act, time, body in rows}
-            again = [n for n, act in enumerate(acts) if firsts.get(act.id) != n]
-            for n, body in zip(
-                again, self._pack(tx, [acts[n] for n in again], add=False), strict=True
-            ):
-                time, before = stored[acts[n].id]
-                act = acts[n]
-                # Each row of a click log repeats its search, with the row's own time.
-                is_on_time = act.time in (None, time) or (type(act) is Search and act.partial)
-                same = is_on_time and (before == body or _holds(tx, act, before))
-                outcomes[n] = Outcome.DUPLICATE if same else Outcome.CONFLICT
+    def _append_once(self, tx: Transaction, acts: Sequence[_Act], now: int) -> list[Outcome]:
+        ids = {act.id for act in acts}
+        taken, outcomes = _stored_among(tx, ids), [Outcome.ACCEPTED] * len(acts)
+        if not taken and len(ids) == len(acts):
+            self._insert(tx, acts, now)
+            return outcomes
+        new, again = [], {}
+        for n, act in enumerate(acts):
+            if act.id in taken:
+                again[n] = act
+            else:
+                taken.add(act.id)
+                new.append(act)
+        self._insert(tx, new, now)
+        rows: Any = tx.rows_among(_BODIES, [act.id for act in again.values()])
+        stored = {event.id: event for event in unpack_acts(tx, rows)}
+        for n, act in again.items():
+            outcomes[n] = Outcome.DUPLICATE if _repeats(act, stored[act.id]) else Outcome.CONFLICT
         return outcomes
 
-    def _pack(self, tx: Transaction, acts: Sequence[_Act], *, add: bool) -> list[bytes]:
-        lists = [ids_or_texts(act) for act in acts if isinstance(act, Search)]
-        bodies = (entry for entries in lists for entry in entries if isinstance(entry, bytes))
-        numbers, entries = self._texts.find(tx, bodies, add=add), iter(lists)
+    def _insert(self, tx: Transaction, acts: Sequence[_Act], now: int) -> None:
+        searches = [act for act in acts if isinstance(act, Search)]
+        edits = [act for act in acts if isinstance(act, Edit)]
+        _insert_searches(tx, searches, self._pack(tx, searches), now)
+        # Interactions that came before their search go in again behind it, now with their owner.
+        waiting = tx.rows_among(_TAKE_WAITING, [search.id for search in searches])
+        interactions = [unpack_interaction(time, body) for time, body in waiting]
+        interactions += [act for act in acts if not isinstance(act, (Search, Edit))]
+        _insert_interactions(tx, interactions, now)
+        rows = [(e.id, e.type, _time(e, now), e.person, e.session, encode(e)) for e in edits]
+        tx.insert(events, (*_OF_ALL, "body"), rows)
+        everything: chain[_Act] = chain(searches, interactions, edits)
+        join_sessions(tx, [(a.session, a.user, _time(a, now)) for a in everything if a.session])
+
+    def _pack(self, tx: Transaction, searches: Sequence[Search]) -> list[bytes]:
+        lists = list(map(ids_or_texts, searches))
+        texts = [entry for entry in set(chain.from_iterable(lists)) if isinstance(entry, bytes)]
+        numbers = self._texts.find(tx, texts)
         return [
-            pack_search(act, next(entries), numbers) if isinstance(act, Search) else pack(act)
-            for act in acts
+            pack_search(s, entries, numbers) for s, entries in zip(searches, lists, strict=True)
         ]
 
 
-def _holds(tx: Transaction, act: _Act, body: bytes) -> bool:
-    """Whether the body is this search, with some texts that were never moved out."""
-    if not (isinstance(act, Search) and is_search(body)):
-        return False
-    return unpack_searches(tx, [(0, body)]) == [structs.replace(act, time=0)]
+def _stored_among(tx: Transaction, ids: set[str]) -> set[str]:
+    return {key for (key,) in tx.rows_among(_STORED, sorted(ids))}
+
+
+def _repeats(act: _Act, stored: _Act) -> bool:
+    # Each row of a click log repeats its partial search, with the row's own time.
+    if act.time is None or (isinstance(act, Search) and act.partial):
+        return structs.replace(act, time=stored.time) == stored
+    return act == stored
 
 
 def _time(event: Event, now: int) -> int:
     return now if event.time is None else event.time
 
 
-def _insert_searches(tx: Transaction, batch: list[tuple[Search, int, bytes]]) -> None:
+def _insert_searches(
+    tx: Transaction, batch: Sequence[Search], bodies: list[bytes], now: int
+) -> None:
     rows = [
         (
             s.id,
             s.type,
-            time,
+            _time(s, now),
             s.person,
             s.session,
-            None,
             query_key(s.query, s.context),
             s.context,
             body,
         )
-        for s, time, body in batch
+        for s, body in zip(batch, bodies, strict=True)
     ]
-    tx.insert(events, _COLUMNS, rows)
+    tx.insert(events, (*_OF_ALL, "query_key", "context", "body"), rows)
 
 
-def _insert_interactions(tx: Transaction, batch: list[tuple[AnyInteraction, int, bytes]]) -> None:
-    userless = [event.search for event, _, _ in batch if event.user is None]
+def _insert_interactions(tx: Transaction, batch: list[AnyInteraction], now: int) -> None:
+    userless = [event.search for event in batch if event.user is None]
     owners: dict[str, str | None] = dict(tx.rows_among(_OWNERS, userless))
     rows = [
         (
             e.id,
             e.type,
-            time,
+            e.time or _time(e, now),
             owner_of(e, owners.get(e.search)),
             e.session,
             e.search,
-            None,
-            None,
-            body,
+            encode(e),
         )
-        for e, time, body in batch
+        for e in batch
     ]
-    tx.insert(events, _COLUMNS, rows)
+    tx.insert(events, (*_OF_ALL, "search", "body"), rows)
 
 
 def _append_documents(tx: Transaction, batch: Sequence[Document], now: int) -> list[Outcome]:
@@ -189,7 +187,7 @@ def _append_documents(tx: Transaction, batch: Sequence[Document], now: int) -> l
         known |= {(time, body), (None, body)}
     outcomes, rows = [], []
     for document in batch:
-        body, time = pack(document), _time(document, now)
+        body, time = pack_document(document), _time(document, now)
         if (document.time, body) in known:
             outcomes.append(Outcome.DUPLICATE)
             continue

@@ -15,6 +15,9 @@ from intently.store.schema import REVISION
 from intently.store.transaction import Transaction
 
 BUSY_SECONDS, SCRUB_SECONDS = 30, 120
+_SYNCED = ("synchronous = FULL", "cache_size = -8000")
+_UNSYNCED = ("synchronous = NORMAL", "cache_size = -8000")
+_BULK = ("synchronous = FULL", "cache_size = -256000")  # random ids touch every page of an index
 _ONE_MIGRATION = threading.Lock()  # Alembic keeps its connection in a global
 
 
@@ -46,13 +49,15 @@ class Database:
         yield from self._transaction("BEGIN")
 
     @contextmanager
-    def writing(self, *, synced: bool = True) -> Iterator[Transaction]:
+    def writing(self, *, synced: bool = True, in_bulk: bool = False) -> Iterator[Transaction]:
         """On leaving, what was written is on disk, and so is everything written before it.
 
         If not `synced`, it is with the operating system: safe from a crash, but not yet from a power cut.
         """
         with self._one_writer:
-            yield from self._transaction("BEGIN IMMEDIATE", "FULL" if synced else "NORMAL")
+            yield from self._transaction(
+                "BEGIN IMMEDIATE", _BULK if in_bulk else _SYNCED if synced else _UNSYNCED
+            )
 
     def scrub(self) -> None:
         """Rewrites the file and empties its write-ahead log, as deleted rows linger in both."""
@@ -73,13 +78,14 @@ class Database:
                 " The next `intently learn` will try again"
             ) from error
 
-    def _transaction(self, begin: str, sync: str | None = None) -> Iterator[Transaction]:
+    def _transaction(self, begin: str, mode: tuple[str, ...] = ()) -> Iterator[Transaction]:
         connection = None
         try:
             connection = self._borrow()
-            if sync and connection.info.get("sync") != sync:
-                connection.cursor().execute(f"PRAGMA synchronous = {sync}")
-                connection.info["sync"] = sync
+            if mode and (before := connection.info.get("mode", _SYNCED)) != mode:
+                for pragma in set(mode).difference(before):
+                    connection.cursor().execute(f"PRAGMA {pragma}")
+                connection.info["mode"] = mode
             tx = Transaction(connection, self._engine.dialect, begin)
             yield tx
             connection.commit()
@@ -124,8 +130,8 @@ class Database:
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:
     _use_wal(connection)
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA cache_size = -8000")
+    for pragma in (*_SYNCED, "journal_size_limit = 16000000"):
+        connection.execute(f"PRAGMA {pragma}")
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:

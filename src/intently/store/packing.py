@@ -1,6 +1,7 @@
-"""An event's stored form: MessagePack without its time, and with each result's text by number."""
+"""An event's stored form: MessagePack, with each result's text by number. The row's time is what counts."""
 
 from collections.abc import Container, Mapping, Sequence
+from typing import Any
 
 import msgspec
 from msgspec import Struct, structs
@@ -32,7 +33,7 @@ _decode_edit = msgspec.msgpack.Decoder(Edit).decode
 _decode_document = msgspec.msgpack.Decoder(Document).decode
 
 
-def pack(event: AnyInteraction | Edit | Document) -> bytes:
+def pack_document(event: Document) -> bytes:
     return encode(structs.replace(event, time=None))
 
 
@@ -49,13 +50,11 @@ def pack_search(search: Search, entries: list[str | bytes], numbers: Mapping[byt
     if search.order is not None:
         place = {result.id: n for n, result in enumerate(search.results)}
         order = list(map(place.__getitem__, search.order))
-    results = [numbers.get(e, (e,)) if isinstance(e, bytes) else e for e in entries]
+    results: Any = entries
+    if bytes in map(type, entries):
+        results = [numbers.get(e, (e,)) if isinstance(e, bytes) else e for e in entries]
     about = (search.id, search.user, search.session, search.untrusted, search.query, search.context)
     return encode(_PackedSearch(*about, results, order, search.partial))
-
-
-def is_search(body: bytes) -> bool:
-    return body[0] >> 4 == 0x9  # a short array; every other event is a map
 
 
 def text_entries(body: bytes) -> tuple[list[int], bool]:
@@ -76,6 +75,19 @@ def unpack_edit(time: int, body: bytes) -> Edit:
 
 def unpack_document(time: int, body: bytes) -> Document:
     return structs.replace(_decode_document(body), time=time)
+
+
+def unpack_acts(
+    tx: Transaction, rows: Sequence[tuple[str, int, bytes]]
+) -> list[Search | Edit | AnyInteraction]:
+    """`rows` are types, times and bodies."""
+    searches = iter(unpack_searches(tx, [row[1:] for row in rows if row[0] == "search"]))
+    return [
+        next(searches)
+        if kind == "search"
+        else (unpack_edit if kind == "edit" else unpack_interaction)(time, body)
+        for kind, time, body in rows
+    ]
 
 
 def unpack_searches(

@@ -8,7 +8,13 @@ from sqlalchemy import bindparam, exists, func, literal_column, select
 
 from intently.behaviour.episodes import Episode
 from intently.records.events import AnyInteraction, Edit, Event, Search
-from intently.store.packing import unpack_document, unpack_edit, unpack_interaction, unpack_searches
+from intently.store.packing import (
+    unpack_acts,
+    unpack_document,
+    unpack_edit,
+    unpack_interaction,
+    unpack_searches,
+)
 from intently.store.schema import documents, events
 from intently.store.transaction import AMONG, Transaction
 
@@ -51,7 +57,7 @@ _LAST_PLACES = select(
     *(select(func.coalesce(func.max(c.seq), 0)).scalar_subquery() for c in (_e, _d))
 )
 _FILLED = select(exists().select_from(events) | exists().select_from(documents))
-_ALL_EVENTS = select(_e.time, _e.body, _e.type).order_by(_e.time, _e.type != "search", _e.id)
+_ALL_EVENTS = select(_e.type, _e.time, _e.body).order_by(_e.time, _e.type != "search", _e.id)
 _OWN_EVENTS = _ALL_EVENTS.where(_e.person == bindparam("person"))
 _ALL_DOCUMENTS = select(_d.time, _d.body).order_by(_d.time, _d.id, _d.body)
 
@@ -142,7 +148,4 @@ def all_events(tx: Transaction, person: str | None = None) -> Iterator[Event]:
     for rows in () if person else tx.pages(_ALL_DOCUMENTS):
         yield from (unpack_document(time, body) for time, body in rows)
     for rows in tx.pages(_OWN_EVENTS, person=person) if person else tx.pages(_ALL_EVENTS):
-        searches = iter(unpack_searches(tx, [row[:2] for row in rows if row[2] == "search"]))
-        for time, body, kind in rows:
-            unpack = unpack_edit if kind == "edit" else unpack_interaction
-            yield next(searches) if kind == "search" else unpack(time, body)
+        yield from unpack_acts(tx, rows)

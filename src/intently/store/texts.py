@@ -35,13 +35,13 @@ class TextNumbers:
         number = self._in_memory(tx).get
         return {entry: n for entry in entries if isinstance(entry, bytes) and (n := number(entry))}
 
-    def find(self, tx: Transaction, bodies: Iterable[bytes], *, add: bool) -> dict[bytes, int]:
-        """Without `add`, a text that is not stored gets 0."""
+    def find(self, tx: Transaction, bodies: Iterable[bytes]) -> dict[bytes, int]:
+        """Those that are not stored yet are added."""
         number_of = self._in_memory(tx).get
         numbers = {body: number_of(body, 0) for body in bodies}
         unknown = {blake2b(b, digest_size=16).digest(): b for b, n in numbers.items() if not n}
         if unknown:
-            rows = list(unknown.items()) if add else []
+            rows = list(unknown.items())
             added = tx.insert(
                 texts, ("digest", "body"), rows, if_absent=True, returning=("digest", "number")
             )

@@ -57,8 +57,8 @@ def _compile_insert(
     returning: tuple[str, ...],
 ) -> str:
     insert: Any = sqlite.insert(table).values([dict.fromkeys(names, 0)] * count)
-    if if_absent:
-        insert = insert.on_conflict_do_nothing()
+    # Unless it is told that it need never undo a statement, SQLite copies each page that one touches.
+    insert = insert.prefix_with("OR IGNORE" if if_absent else "OR FAIL")
     if returning:
         insert = insert.returning(*table.c[returning])
     compiled = insert.compile(dialect=dialect)
