@@ -29,6 +29,17 @@ class FeedbackSession(Struct, frozen=True, gc=False):
         return Counter(self.clicks)
 
 
+def session_of(episode: Episode, person: int, trust: float) -> FeedbackSession:
+    return FeedbackSession(
+        episode.shown(),
+        episode.clicks(),
+        person,
+        trust,
+        episode.converted(),
+        episode.lone_positions(),
+    )
+
+
 def feedback_sessions(
     episodes: Sequence[Episode], anonymous_weight: float
 ) -> list[FeedbackSession]:
@@ -44,14 +55,7 @@ def feedback_sessions(
             anonymous.add(numbers[-1])
     trust = min(1.0, anonymous_weight / max(len(anonymous), 1))
     return [
-        FeedbackSession(
-            episode.shown(),
-            episode.clicks(),
-            person,
-            trust if person in anonymous else 1.0,
-            episode.converted(),
-            episode.lone_positions(),
-        )
+        session_of(episode, person, trust if person in anonymous else 1.0)
         for episode, person in zip(episodes, numbers, strict=True)
     ]
 

@@ -3,8 +3,9 @@
 import numpy as np
 from msgspec import Struct
 
-from intently.text.arrays import Floats, Ints, unit
-from intently.text.describe import TERM, vectors_of
+from intently.bounded_cache import remembering
+from intently.text.arrays import Floats, Ints, Table, unit
+from intently.text.describe import CACHED_TEXTS, TERM, Description, vectors_of
 from intently.text.encoders import KNOWN_SHARE
 from intently.text.tokens import word_of
 from intently.text.word_vectors import vectors_of_words
@@ -20,22 +21,33 @@ class Content(Struct, frozen=True, gc=False):
     words: list[str]
 
 
-def content_of(reading: Reading, subject: list[Reading] | None = None) -> tuple[Content, float]:
-    """With a trail's `subject` (its query and origin), unrelated terms go, and the page may count less."""
-    description, kept_share = reading.description, 1.0
-    terms = np.frombuffer(description.terms, TERM)
-    if subject and len(terms):
-        theirs = np.frombuffer(b"".join(other.description.terms for other in subject), TERM)
-        related = np.isin(terms["id"], theirs["id"])
-        likeness = np.sqrt(related.sum() / len(terms)) * related.any()
-        if description.coverage >= KNOWN_SHARE:
-            centre = unit(vectors_of([other.description for other in subject]).sum(axis=0))
-            related |= unit(vectors_of_words(terms["pieces"])) @ centre >= RELATED_WORD
-            likeness = np.frombuffer(description.vector, np.float32) @ centre
-        terms, kept_share = terms[related], float(np.clip(2 * likeness / RELATED_PAGE - 1, 0, 1))
+_Words = tuple[Ints, Floats, list[str]]
+
+
+def _words(description: Description, terms: Table) -> _Words:
     tokens = description.tokens()
     words = [word_of(tokens[at]) for at in terms["at"].tolist()]
+    return terms["id"].copy(), unit(np.sqrt(terms["count"], dtype=float)), words
+
+
+@remembering(CACHED_TEXTS)
+def _all_words(description: Description) -> _Words:
+    return _words(description, np.frombuffer(description.terms, TERM))
+
+
+def content_of(reading: Reading, subject: list[Reading] | None = None) -> tuple[Content, float]:
+    """With a trail's `subject` (its query and origin), unrelated terms go, and the page may count less."""
+    description = reading.description
     vector = np.frombuffer(reading.vector, np.float32).astype(float)
-    return Content(
-        vector, terms["id"], unit(np.sqrt(terms["count"], dtype=float)), words
-    ), kept_share
+    if not (subject and description.terms):
+        return Content(vector, *_all_words(description)), 1.0
+    terms = np.frombuffer(description.terms, TERM)
+    theirs = np.frombuffer(b"".join(other.description.terms for other in subject), TERM)
+    related = np.isin(terms["id"], theirs["id"])
+    likeness = np.sqrt(related.sum() / len(terms)) * related.any()
+    if description.coverage >= KNOWN_SHARE:
+        centre = unit(vectors_of([other.description for other in subject]).sum(axis=0))
+        related |= unit(vectors_of_words(terms["pieces"])) @ centre >= RELATED_WORD
+        likeness = np.frombuffer(description.vector, np.float32) @ centre
+    kept_share = float(np.clip(2 * likeness / RELATED_PAGE - 1, 0, 1))
+    return Content(vector, *_words(description, terms[related])), kept_share

@@ -127,11 +127,11 @@ class InterestTree(Struct):
         node.vector = content.vector * (signed * lasting) + (
             0 if node.vector is None else node.vector
         )
-        for term, share, word in zip(
-            content.ids.tolist(), content.weights.tolist(), content.words, strict=True
-        ):
-            node.terms[term] = node.terms.get(term, 0) + share * signed * lasting
-            node.spellings[term, word] = node.spellings.get((term, word), 0) + sign
+        terms, spellings, ids = node.terms, node.spellings, content.ids.tolist()
+        for term, share in zip(ids, (content.weights * (signed * lasting)).tolist(), strict=True):
+            terms[term] = terms.get(term, 0) + share
+        for spelling in zip(ids, content.words, strict=True):
+            spellings[spelling] = spellings.get(spelling, 0) + sign
         targets = [(session.sums, passing)]
         if self.remembered and home in self.remembered.paths:
             targets.append((self.remembered.sums, lasting))

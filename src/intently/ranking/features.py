@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from intently.bounded_cache import BoundedCache
 from intently.records.events import Fields, Result
 from intently.text.arrays import Floats, totals
+from intently.text.describe import stacked
 
 CATEGORY_SLOTS = 4096
 MOST_NUMERIC_FIELDS, MOST_VALUES, LONGEST_CATEGORY = 16, 50, 80
@@ -20,45 +21,63 @@ LEVELS = 3  # low, middle and high
 LEVEL_WEIGHT = 0.6
 
 
-class _Traits(Struct, frozen=True, gc=False):
+_CATEGORY = np.dtype([("slot", "<i4"), ("weight", "<f4")])
+
+
+class Traits(Struct, eq=False, gc=False):
     numbers: dict[str, float]
-    slots: list[int]
-    weights: list[float]
+    categories: bytes
 
 
-_TRAITS: BoundedCache[bytes, _Traits] = BoundedCache(10_000)
-_NONE = _Traits({}, [], [])
+_TRAITS: BoundedCache[bytes, Traits] = BoundedCache(10_000)
+_NONE = Traits({}, b"")
+_encode = msgspec.msgpack.Encoder().encode
 
 
-def _traits(fields: Fields | None) -> _Traits:
-    if not fields:
-        return _NONE
-    key = msgspec.msgpack.encode(fields)
+def traits_of(results: Iterable[Result]) -> list[Traits]:
+    return [_traits(result.fields) if result.fields else _NONE for result in results]
+
+
+def _traits(fields: Fields) -> Traits:
+    key = _encode(fields)
     return _TRAITS.get(key) or _TRAITS.keep(key, _read(fields))
 
 
-def _read(fields: Fields) -> _Traits:
-    traits = _Traits({}, [], [])
+def _read(fields: Fields) -> Traits:
+    numbers, categories = dict[str, float](), []
     for name, value in fields.items():
         if isinstance(value, int | float) and not isinstance(value, bool):
             if isfinite(value):
-                traits.numbers[name] = value
+                numbers[name] = value
             continue
         texts = [
             str(one) for one in (value if isinstance(value, list) else [value]) if one is not None
         ]
         texts = [text for text in texts if len(text) <= LONGEST_CATEGORY][:MOST_VALUES]
         for code in (crc32(f"{name}\n{text.casefold()}".encode()) for text in texts):
-            traits.slots.append(code % CATEGORY_SLOTS)
-            traits.weights.append((1 if code >> 31 else -1) / sqrt(len(texts)))
-    return traits
+            categories.append((code % CATEGORY_SLOTS, (1 if code >> 31 else -1) / sqrt(len(texts))))
+    return Traits(numbers, np.array(categories, _CATEGORY).tobytes())
 
 
-def numeric_scales(results: Iterable[Result]) -> dict[str, list[float]]:
+class Categories:
+    """A sparse matrix, a row for each result. For one list, SciPy's takes longer to build than to use."""
+
+    def __init__(self, traits: Sequence[Traits]) -> None:
+        entries, self.rows = stacked([own.categories for own in traits], _CATEGORY)
+        self.slots, self.weights, self._count = entries["slot"], entries["weight"], len(traits)
+
+    def times(self, by_slot: Floats) -> Floats:
+        return totals(self.rows, self.weights * by_slot.take(self.slots), self._count)
+
+    def weighted(self, by_result: Floats) -> Floats:
+        return totals(self.slots, self.weights * by_result.take(self.rows), CATEGORY_SLOTS)
+
+
+def numeric_scales(traits: Iterable[Traits]) -> dict[str, list[float]]:
     """The commonest numeric fields, each with its quantiles."""
     values = defaultdict(list)
-    for result in results:
-        for name, number in _traits(result.fields).numbers.items():
+    for own in traits:
+        for name, number in own.numbers.items():
             values[name].append(number)
     common = Counter(
         {name: len(seen) for name, seen in sorted(values.items()) if min(seen) < max(seen)}
@@ -72,9 +91,8 @@ def numeric_scales(results: Iterable[Result]) -> dict[str, list[float]]:
 
 class Features:
     def __init__(
-        self, results: Sequence[Result], vectors: Floats, scales: dict[str, list[float]]
+        self, traits: Sequence[Traits], vectors: Floats, scales: dict[str, list[float]]
     ) -> None:
-        traits = [_traits(result.fields) for result in results]
         # Each number as its place among the catalogue's, from 0 to 1. A missing one is in the middle.
         self.places = np.full((len(traits), len(scales)), 0.5)
         for column, (name, quantiles) in enumerate(scales.items()):
@@ -87,25 +105,15 @@ class Features:
         self.dense = np.hstack(
             [vectors, LEVEL_WEIGHT * levels.reshape(len(traits), -1)], dtype=np.float32
         )
-        self.categories = csr_array(
-            (
-                np.array([weight for t in traits for weight in t.weights], np.float32),
-                np.array([slot for t in traits for slot in t.slots], np.int32),
-                np.cumsum([0, *(len(t.slots) for t in traits)], dtype=np.int32),
-            ),
-            shape=(len(traits), CATEGORY_SLOTS),
+        own = Categories(traits)
+        self._categories = csr_array(
+            (own.weights, (own.rows, own.slots)), shape=(len(traits), CATEGORY_SLOTS)
         )
 
     def times(self, weights: Floats) -> Floats:
         """`weights` has a row for each dense feature, then for each category slot."""
         split = self.dense.shape[1]
-        return np.asarray(self.dense @ weights[:split] + self.categories @ weights[split:])
-
-    def categories_weighted(self, by_result: Floats) -> Floats:
-        slots = self.categories
-        return totals(
-            slots.indices, slots.data * by_result.repeat(np.diff(slots.indptr)), CATEGORY_SLOTS
-        )
+        return np.asarray(self.dense @ weights[:split] + self._categories @ weights[split:])
 
     def transposed_times(self, by_result: Floats) -> Floats:
-        return np.concatenate([self.dense.T @ by_result, self.categories.T @ by_result])
+        return np.concatenate([self.dense.T @ by_result, self._categories.T @ by_result])

@@ -90,10 +90,10 @@ def signals_of(listing: Listing, searcher: Searcher, appeal: Appeal | None) -> S
     stated = _add_interests(values, listing, searcher, room) if room else np.zeros(len(listing))
     if appeal:
         values[Signal.POPULARITY], values[Signal.LIKING] = appeal.popularity, appeal.liking
-        places = appeal.features.places.T
+        places = appeal.places.T
         values[Signal.NUMBERS : Signal.NUMBERS + len(places)] = places
         if room and (judgment := searcher.judgment):
-            own = appeal.features.categories @ judgment.categories
+            own = appeal.categories.times(judgment.categories)
             values[Signal.SIMILAR_PEOPLE] = room * (appeal.directions @ judgment.direction)
             values[Signal.OWN_CATEGORIES] = room * (own - own.mean())
             values[Signal.OWN_CLICKS] = np.log1p(judgment.clicks)

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 from msgspec import Struct
 
+from intently.bounded_cache import BoundedCache
 from intently.ranking.crowd import log_ratios
 from intently.ranking.examples import Outcome
-from intently.ranking.features import Features
+from intently.ranking.features import Categories, Features, Traits, traits_of
 from intently.ranking.listing import Listing
 from intently.records.models import TasteModel
-from intently.text.arrays import Floats
+from intently.text.arrays import Floats, from_rows
+from intently.text.describe import CACHED_TEXTS
 
 HALF_SURE_CLICKS = 12.0
 
@@ -26,7 +28,8 @@ class Judgment(Struct, frozen=True):
 class Appeal(Struct, frozen=True):
     """A list under a taste model."""
 
-    features: Features
+    places: Floats  # in each numeric field
+    categories: Categories
     liking: Floats  # the crowd's log ratio that text and fields alone predict
     popularity: Floats  # the same, corrected by the clicks
     directions: Floats
@@ -43,14 +46,26 @@ class Taste:
         self.scales = dict(zip(model.numeric_fields, model.quantiles, strict=True))
         self._offset, self._popularity = model.liking_offset, np.array(model.popularity)
         self._weights = np.frombuffer(model.weights, "<f4").reshape(-1, 1 + len(model.popularity))
+        self._mapped: BoundedCache[tuple[Traits, bytes], bytes] = BoundedCache(CACHED_TEXTS)
 
     def appeal(self, listing: Listing) -> Appeal:
-        features = Features(listing.results, listing.vectors, self.scales)
-        mapped = features.times(self._weights)
+        traits = traits_of(listing.results)
+        keys = [
+            (own, reading.vector) for own, reading in zip(traits, listing.readings, strict=True)
+        ]
+        rows = from_rows(self._mapped.fill(keys, self._map))
+        mapped, places = rows[:, : self._weights.shape[1]], rows[:, self._weights.shape[1] :]
         liking = np.clip(mapped[:, 0] + self._offset, -3, 3)
         popularity = log_ratios(listing.counts, liking)
         directions = mapped[:, 1:] + np.outer(popularity, self._popularity)
-        return Appeal(features, liking, popularity, directions - directions.mean(axis=0))
+        directions -= directions.mean(axis=0)
+        return Appeal(places, Categories(traits), liking, popularity, directions)
+
+    def _map(self, keys: list[tuple[Traits, bytes]]) -> Iterable[bytes]:
+        traits, vectors = zip(*keys, strict=True)
+        features = Features(traits, from_rows(vectors), self.scales)
+        rows = np.hstack([features.times(self._weights), features.places], dtype=np.float32)
+        return (row.tobytes() for row in rows)
 
 
 def judge(appeal: Appeal, outcome: Outcome, usual_rates: Floats) -> Judgment:
@@ -58,7 +73,7 @@ def judge(appeal: Appeal, outcome: Outcome, usual_rates: Floats) -> Judgment:
     surprise[rows] = surprises(
         outcome.clicked, outcome.rates_on_screen(usual_rates), appeal.popularity[rows]
     )
-    categories = appeal.features.categories_weighted(surprise)
+    categories = appeal.categories.weighted(surprise)
     return Judgment(surprise @ appeal.directions, categories, float(outcome.clicked.sum()))
 
 

@@ -1,10 +1,11 @@
 """One query's searches, and what can be learned from them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
 from intently.behaviour.episodes import Episode
-from intently.behaviour.feedback import FeedbackSession, feedback_sessions
+from intently.behaviour.feedback import FeedbackSession, feedback_sessions, session_of
 from intently.behaviour.query_kind import click_entropy, query_kind
 from intently.behaviour.tally import tally_clicks
 from intently.goals.learning import learn_goals
@@ -20,10 +21,16 @@ LEAST_CROWD = 2  # what one person alone clicked reaches no one else
 
 
 class QueryHistory:
-    def __init__(self, home: Installation, episodes: Sequence[Episode]) -> None:
+    def __init__(
+        self,
+        home: Installation,
+        episodes: Sequence[Episode],
+        sessions: list[FeedbackSession] | None = None,
+    ) -> None:
+        """`episodes` are in time order, and `sessions` has one for each."""
         self._home, self.episodes = home, episodes
-        sessions = feedback_sessions(episodes, home.settings.anonymous_weight)
-        self.sessions = [session for session in sessions if session.shown and session.trust]
+        self._all_sessions = sessions or feedback_sessions(episodes, home.settings.anonymous_weight)
+        self.sessions = [s for s in self._all_sessions if s.shown and s.trust]
         self.clicked: list[FeedbackSession] = [s for s in self.sessions if s.clicks]
 
     @classmethod
@@ -31,9 +38,17 @@ class QueryHistory:
         return cls(home, reading.episodes_of_query(tx, key, SEARCHES_A_QUERY))
 
     def before(self, time: int) -> "QueryHistory":
-        return QueryHistory(
-            self._home, [e.before(time) for e in self.episodes if e.search.at < time]
+        count = bisect_left(self.episodes, time, key=lambda episode: episode.search.at)
+        episodes, sessions = (
+            [e.before(time) for e in self.episodes[:count]],
+            self._all_sessions[:count],
         )
+        cut = [n for n, episode in enumerate(episodes) if episode is not self.episodes[n]]
+        if count == len(self.episodes) and not cut:
+            return self
+        for n in cut:
+            sessions[n] = session_of(episodes[n], sessions[n].person, sessions[n].trust)
+        return QueryHistory(self._home, episodes, sessions)
 
     def has_crowd(self) -> bool:
         return len({session.person for session in self.clicked}) >= LEAST_CROWD

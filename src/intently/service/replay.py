@@ -15,7 +15,7 @@ from intently.interests.choices import Choices
 from intently.interests.profile import Profile
 from intently.ranking.crowd import Crowd
 from intently.ranking.examples import Outcome, outcome_of
-from intently.ranking.features import Features, numeric_scales
+from intently.ranking.features import Features, numeric_scales, traits_of
 from intently.ranking.listing import Listing
 from intently.ranking.signals import Searcher, signals_of
 from intently.ranking.taste import Appeal, Judgment, Taste, combined, judge
@@ -46,6 +46,9 @@ class Window:
     def __init__(self) -> None:
         self._latest: list[tuple[int, str, Episode]] = []
         self.crowded: set[str] = set()
+        self.largest: tuple[str, QueryHistory] | None = (
+            None  # kept, as it is the dearest to read again
+        )
         self.positions = PositionCounts()  # of every search
 
     def offer(self, key: str, history: QueryHistory) -> None:
@@ -53,6 +56,8 @@ class Window:
             self.positions.add(tally)
         if history.has_crowd():
             self.crowded.add(key)
+            if not self.largest or len(history.episodes) > len(self.largest[1].episodes):
+                self.largest = key, history
         for episode in history.episodes[::-1]:
             search = episode.search
             if (
@@ -114,11 +119,11 @@ class _Stage:
             )
             if len(items) > TASTE_ITEMS:
                 break
-        scales = numeric_scales(results)
+        scales = numeric_scales(traits := traits_of(results))
         vectors = [
             stack_vectors(moment.read(results[n : n + 1000])) for n in range(0, len(results), 1000)
         ]
-        model = fit_taste(Features(results, np.concatenate(vectors), scales), scales, lists)
+        model = fit_taste(Features(traits, np.concatenate(vectors), scales), scales, lists)
         self.taste = Taste(model)
         return model
 
@@ -176,7 +181,8 @@ def _stages(
         rates = positions.usual_rates()
         stages.append(_Stage(time, rates * (height / rates[:10].sum())))
     for key in sorted(window.crowded & {past.key for past in pasts}):
-        history = QueryHistory.of(home, moment.tx, key)
+        held = window.largest
+        history = held[1] if held and held[0] == key else QueryHistory.of(home, moment.tx, key)
         for stage in stages:
             known = history.before(stage.time)
             if known.has_crowd() and (model := known.counts()):
