@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from intently import Intently
 from intently.errors import InputError, UnavailableError
-from intently.sources.identity import normal_url
+from intently.records.identity import normal_url
 from intently.sources.images import file_words
 from tests.dialects import opened_sources
 from tests.stand_ins import HANG, Raw, SearXNG, StandIn

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import msgspec
 import typer
 
+from intently.logs.writing import write_json_lines
 from intently.records.imports import ImportSummary
 from intently.records.replies import GoalReport, IndexSummary
 
@@ -21,8 +21,7 @@ def say(text: str = "", *, bold: bool = False, dim: bool = False, err: bool = Fa
 
 def print_json(records: Iterable[object]) -> None:
     """A line for each, in UTF-8 whatever the locale."""
-    encode = msgspec.json.Encoder().encode
-    sys.stdout.buffer.writelines(encode(record) + b"\n" for record in records)
+    write_json_lines(sys.stdout.buffer, records)
     sys.stdout.buffer.flush()
 
 

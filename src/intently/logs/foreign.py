@@ -109,7 +109,9 @@ def first_objects(file: LogFile) -> Iterator[dict[str, Any]]:
                 yield msgspec.json.decode(text, type=dict[str, Any])
 
 
-def read_with(translate: Callable[[str], Translated], file: LogFile) -> Iterator[Record]:
+def read_with(
+    translate: Callable[[str], Translated], file: LogFile, if_changed: str = ""
+) -> Iterator[Record]:
     for line, text in json_records(file):
         try:
             found = translate(text if text.isascii() else file.check(text, line))
@@ -117,5 +119,7 @@ def read_with(translate: Callable[[str], Translated], file: LogFile) -> Iterator
             yield Record(line, (), text, str(error))
         else:
             yield (
-                Record(line, skipped=found) if isinstance(found, str) else Record(line, found, text)
+                Record(line, skipped=found)
+                if isinstance(found, str)
+                else Record(line, found, text, if_changed=if_changed)
             )

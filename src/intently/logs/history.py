@@ -22,6 +22,7 @@ from intently.logs.search_addresses import checked_query, is_way_out, parameters
 from intently.records.events import YEAR_10000_MS, Dwell, Event
 
 EARLIEST_MS = 10**11
+RETITLED = "imported before, under another title"
 UNSOURCED_MS = 2 * 60_000  # how soon after a search a link from nowhere is taken as its result
 
 
@@ -49,7 +50,11 @@ def records_of(file: LogFile, views: Iterable[PageView]) -> Iterator[Record]:
     for view in views:
         try:
             found = reader.view(view)
-            yield Record(0, skipped=found) if isinstance(found, str) else Record(0, found)
+            yield (
+                Record(0, skipped=found)
+                if isinstance(found, str)
+                else Record(0, found, if_changed=RETITLED)
+            )
         except InputError as error:
             yield Record(0, error=f"visit {view.id}: {error}")
 
@@ -103,14 +108,14 @@ class _Reader:
         return events or SEEN_AGAIN
 
     def _opened(self, view: PageView, link: str, before: Step) -> list[Event]:
-        """A title or a duration may change later, so each is part of its event's id."""
+        """A stay may grow later, so its length is part of its id."""
         time, user, search, title = (
             view.time,
             self._user,
             before.trail.search,
             safe_title(view.title),
         )
-        name = derived_id(search, time, link, before.link, title)
+        name = derived_id(search, time, link, before.link)
         events: list[Event] = [arrival(name, time, before, link, user, title=title)]
         if (stay := min(view.milliseconds, INACTIVE_MS)) > 0:
             name = derived_id(search, time, link, stay)

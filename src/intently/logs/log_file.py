@@ -25,6 +25,9 @@ class Record(Struct, gc=False):
     error: str = ""
     skipped: str = ""  # one of a few fixed phrases, as the summary counts each
     rows: int = 1  # more where several rows make one search
+    if_changed: str = (
+        ""  # why it is skipped, and not rejected, if an id is there with other content
+    )
 
 
 class LogFile(TextFile):

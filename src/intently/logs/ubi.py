@@ -98,7 +98,7 @@ def recognises(file: LogFile) -> bool:
 
 
 def read(file: LogFile) -> Iterator[Record]:
-    return read_with(translate, file)
+    return read_with(translate, file, "its `query_id` names another list")
 
 
 def translate(source: object, *, is_live: bool = False) -> Translated:

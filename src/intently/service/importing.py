@@ -105,12 +105,13 @@ class _Import:
         for record in batch:
             own = outcomes[done : (done := done + len(record.events))]
             faults = (fault_of(self._home, *pair) for pair in zip(record.events, own, strict=True))
-            if error := record.error or next(filter(None, faults), ""):
+            changed = record.if_changed if Outcome.CONFLICT in own else ""
+            if not changed and (error := record.error or next(filter(None, faults), "")):
                 summary.rejected += record.rows
                 self._rejects.add(Problem(summary.file, record.line or None, error), record.text)
             elif Outcome.ACCEPTED in own:
                 summary.added += record.rows
-            elif reason := ERASED if Outcome.ERASED in own else record.skipped:
+            elif reason := ERASED if Outcome.ERASED in own else changed or record.skipped:
                 summary.skipped[reason] = summary.skipped.get(reason, 0) + record.rows
             else:
                 summary.repeated += record.rows

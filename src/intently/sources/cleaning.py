@@ -9,9 +9,9 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 from intently.records.events import Fields, Result
+from intently.records.identity import digest, short_id
 from intently.records.roles import as_text
 from intently.sources.engine import Hit
-from intently.sources.identity import digest, short_id
 from intently.sources.images import image_result
 from intently.text.snippets import QueryMatcher
 

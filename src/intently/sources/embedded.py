@@ -10,8 +10,8 @@ from tantivy import DocAddress, Document, Index, Occur, Query, Schema, SchemaBui
 
 from intently.errors import UnavailableError
 from intently.records.events import Result
+from intently.records.identity import normal_url
 from intently.records.pages import MARK, Page, address_in
-from intently.sources.identity import normal_url
 from intently.sources.images import file_words, image_result
 from intently.text import stopwords
 from intently.text.snippets import QueryMatcher

@@ -7,13 +7,13 @@ from msgspec import structs
 
 from intently.errors import InputError, UnavailableError
 from intently.records.events import Result
+from intently.records.identity import normal_url
 from intently.records.pages import address_in
 from intently.records.replies import Failure
 from intently.records.sources import Gathered, SearchOptions
 from intently.settings import Settings, SourceSettings
 from intently.sources.embedded import UNREADABLE, EmbeddedEngine
 from intently.sources.engines.kinds import ENGINES
-from intently.sources.identity import normal_url
 from intently.sources.merging import merge
 
 if TYPE_CHECKING:
