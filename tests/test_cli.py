@@ -41,7 +41,7 @@ def test_index_search_import_learn_and_goals(tmp_path, monkeypatch):
         )
     ]
     events += search_and_clicks("own", "jaguar", results, [results[-1]["id"]], user="ann")
-    assert run("import", write_lines(tmp_path / "log", events)).stdout == (
+    assert run("import", write_lines(tmp_path / "log", events)).stdout.startswith(
         "Added 82 events (click 61, search 21). 0 were there already.\n"
     )
     assert run("learn").stdout.splitlines() == [

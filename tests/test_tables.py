@@ -261,3 +261,14 @@ def test_every_row_is_counted_and_every_event_is_valid(tmp_path_factory, rows, h
     assert sum(record.rows for record in read) == sum(map(any, rows))
     for event in (event for record in read for event in record.events):
         assert parse_event(msgspec.json.encode(event)) == event
+
+
+def test_addresses_alone_give_labelled_goals(intently, tmp_path):
+    cats = ["http://www.zoo.example/cat/jaguar", "http://wild.example/jaguar-cat-habitat"]
+    cars = ["http://dealer.example/cars/jaguar", "http://motors.example/luxury-cars"]
+    rows = [f"{n},jaguar,2026-03-01,{url}" for n in range(20) for url in (cats, cars)[n % 2]]
+    (tmp_path / "log.csv").write_text("\n".join(["user,query,date,url", *rows]))
+    intently.import_files(tmp_path / "log.csv")
+    goals = intently.goals("jaguar").goals
+    assert sorted(sorted(goal.results) for goal in goals) == [sorted(cars), sorted(cats)]
+    assert not any("http" in goal.label.lower() for goal in goals)

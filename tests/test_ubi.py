@@ -243,4 +243,7 @@ def test_every_record_of_the_public_sample_is_accounted_for(intently):
     assert (summary.files[0].format, summary.files[0].records) == ("ubi", 7842)
     assert (summary.accepted["click"], summary.accepted["shown"]) == (298, 1999)
     # Three queries reuse the `query_id` of another that has other results.
-    assert ["already names" in problem.error for problem in summary.first_problems] == [True] * 3
+    assert (summary.rejected, summary.files[0].skipped["its `query_id` names another list"]) == (
+        0,
+        3,
+    )

@@ -80,7 +80,8 @@ def _parts(texts: Sequence[Text]) -> list[str]:
     for n in [n for n, part in enumerate(parts) if "&" in part or "<" in part]:
         parts[n] = parts[n] if n % 3 == ADDRESS else without_markup(parts[n])
     parts[ADDRESS::3] = [
-        a and " ".join(_ADDRESS_WORD.findall(a.partition("?")[0])) for a in parts[ADDRESS::3]
+        a and " ".join(_ADDRESS_WORD.findall(a.partition("?")[0].rpartition("://")[2]))
+        for a in parts[ADDRESS::3]
     ]
     return spaced(parts)
 
@@ -112,7 +113,10 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
 
     written = is_subject & (part_of != ADDRESS)
     known = np.add.reduceat(written * entries["known"], starts, dtype=np.int32)
-    coverage = (language == 0) * known / np.maximum(np.add.reduceat(written, starts, dtype=int), 1)
+    words = np.add.reduceat(written, starts, dtype=int)
+    coverage = (language == 0) * known / np.maximum(words, 1)
+    if not words.all():  # a click log may know nothing of a page but its address
+        written |= is_subject & (words == 0)[text_of]
 
     phrases, at = find_phrases(entries, written, part_of == TITLE, text_of)
     phrases["at"] = position[at]
