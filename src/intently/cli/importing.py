@@ -1,5 +1,6 @@
 """The command that reads logs."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,7 @@ def import_events(
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Add events from logs. Bad rows go to a file, and the good ones are kept."""
+    gc.set_threshold(2_000_000)  # a batch is a million small objects, with no cycles among them
     with opened(data) as intently, progress_bar("Importing", files) as progress:
         summary = intently.import_files(
             *files,

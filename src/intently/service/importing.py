@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import compress, repeat
 from operator import attrgetter, is_
 from pathlib import Path
-from time import monotonic
 
 from intently.errors import InputError
 from intently.logs.files import FileError, Progress
@@ -15,15 +13,14 @@ from intently.logs.log_file import LogFile, Record
 from intently.records.events import Event
 from intently.records.imports import FileSummary, ImportOptions, ImportSummary
 from intently.records.replies import Problem
+from intently.service.bulk_writing import BulkWriter
 from intently.service.installation import Installation
-from intently.service.recording import fault_of, store_events
+from intently.service.recording import fault_of
 from intently.service.rejects import Rejects
-from intently.store import reading
 from intently.store.appending import Outcome
 from intently.store.secrets import secret
 
-FEWEST_EVENTS, MOST_EVENTS, CHARACTERS_A_ROW = 2000, 100_000, 300
-SHARED_SECONDS = 60
+CHARACTERS_A_ROW = 300  # longer rows make a batch of fewer
 EVENTS_SHOWN = 5
 ERASED = "erased before"
 
@@ -35,52 +32,34 @@ def import_files(
         if not path.exists() or path.is_dir():
             raise InputError(f"{path}: no such file")
     key = secret(home.database, "addresses").encode()
-    with Rejects(home, options.user, keep=not options.dry_run) as rejects:
-        run = _Import(home, rejects, options.dry_run)
+    with (
+        Rejects(home, options.user, keep=not options.dry_run) as rejects,
+        BulkWriter(home) as writer,
+    ):
+        run = _Import(home, rejects, writer)
         files = [run.read(LogFile(path, options, key, progress)) for path in paths]
     return ImportSummary(
         dict(run.accepted), run.duplicates, rejects.count, rejects.first, rejects.file, files
     )
 
 
-class _Pace:
-    """Large batches are several times quicker, but make a server wait. So they are for quiet times."""
-
-    def __init__(self, home: Installation) -> None:
-        self._home, self.events = home, FEWEST_EVENTS
-        self._place, self._shared_until = self._last_place(), 0.0
-
-    def _last_place(self) -> int:
-        with self._home.database.reading() as tx:
-            return reading.events_so_far(tx)
-
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        if self._last_place() != self._place:
-            self._shared_until = monotonic() + SHARED_SECONDS
-        yield
-        self._place = self._last_place()
-        is_shared = monotonic() < self._shared_until
-        self.events = FEWEST_EVENTS if is_shared else min(4 * self.events, MOST_EVENTS)
-
-
 class _Import:
-    def __init__(self, home: Installation, rejects: Rejects, is_dry: bool) -> None:
-        self._home, self._rejects, self._is_dry, self._pace = home, rejects, is_dry, _Pace(home)
+    def __init__(self, home: Installation, rejects: Rejects, writer: BulkWriter) -> None:
+        self._home, self._rejects, self._writer = home, rejects, writer
         self.accepted, self.duplicates = Counter[str](), 0
 
     def read(self, file: LogFile) -> FileSummary:
         self._summary = summary = FileSummary(str(file.path), notes=file.notes)
         for batch, events in self._batches(file):
-            if self._is_dry:
+            if file.options.dry_run:
                 summary.first_events += events[: EVENTS_SHOWN - len(summary.first_events)]
-            with self._pace.turn():
-                outcomes = store_events(self._home, events, dry_run=self._is_dry, in_bulk=True)
-            self._settle(batch, events, outcomes)
+                self._settle(batch, events, [Outcome.ACCEPTED] * len(events))
+            else:
+                self._settle(batch, events, self._writer.store(events))
         return summary
 
     def _batches(self, file: LogFile) -> Iterator[tuple[list[Record], list[Event]]]:
-        batch, events, size, most = list[Record](), list[Event](), 0, self._pace.events
+        batch, events, size, most = list[Record](), list[Event](), 0, self._writer.batch_size
         try:
             self._summary.format = format_of(file)
             for record in FORMATS[self._summary.format].read(file):
@@ -89,7 +68,7 @@ class _Import:
                 size += len(record.text) or CHARACTERS_A_ROW * record.rows
                 if size > most * CHARACTERS_A_ROW or len(events) >= most or len(batch) >= most:
                     yield batch, events
-                    batch, events, size, most = [], [], 0, self._pace.events
+                    batch, events, size, most = [], [], 0, self._writer.batch_size
         except FileError as error:
             batch.append(Record(error.line or 0, error=str(error)))
         yield batch, events

@@ -9,23 +9,18 @@ from intently.records.replies import Receipt, Rejection
 from intently.service.editing import with_known_topics
 from intently.service.installation import Installation, now_ms
 from intently.store.appending import Outcome
+from intently.store.transaction import Transaction
 
 Parsed = Sequence[Event] | InputError  # what one record holds
 
 
-def store_events(
-    home: Installation, events: Sequence[Event], *, dry_run: bool = False, in_bulk: bool = False
-) -> list[Outcome]:
-    """A dry run takes each event as new."""
+def append_events(home: Installation, tx: Transaction, events: Sequence[Event]) -> list[Outcome]:
     most = home.settings.max_results
     long = {
         n for n, e in enumerate(events) if isinstance(e, (Search, Shown)) and len(e.results) > most
     }
     fitting = [event for n, event in enumerate(events) if n not in long] if long else events
-    outcomes = [Outcome.ACCEPTED] * len(fitting)
-    if fitting and not dry_run:
-        with home.database.writing(in_bulk=in_bulk) as tx:
-            outcomes = home.log.append(tx, fitting, now_ms())
+    outcomes = home.log.append(tx, fitting, now_ms())
     for n in sorted(long):
         outcomes.insert(n, Outcome.TOO_LONG)
     return outcomes
@@ -46,7 +41,8 @@ def record(home: Installation, sources: Sequence[object]) -> Receipt:
 def record_parsed(home: Installation, records: Sequence[Parsed]) -> Receipt:
     """A record is accepted if any of its events is new."""
     events = [event for own in records if not isinstance(own, InputError) for event in own]
-    outcomes = iter(store_events(home, events))
+    with home.database.writing() as tx:
+        outcomes = iter(append_events(home, tx, events))
     if home.is_ranking:
         home.ranker.notice(event.person for event in events if isinstance(event, Act))
     accepted, rejected = 0, []

@@ -26,7 +26,7 @@ from intently.store.transaction import AMONG, Transaction
 from intently.text.queries import query_key
 
 _e, _d = events.c, documents.c
-_OF_ALL = ("id", "type", "time", "person", "session")
+_OF_ALL = ("id", "type", "time", "person")
 _STORED = select(_e.id).where(_e.id.in_(AMONG))
 _BODIES = select(_e.type, _e.time, _e.body).where(_e.id.in_(AMONG))
 _OWNERS = select(_e.id, _e.person).where(_e.id.in_(AMONG), _e.type == "search")
@@ -115,7 +115,7 @@ class Appender:
         interactions = [unpack_interaction(time, body) for time, body in waiting]
         interactions += [act for act in acts if not isinstance(act, (Search, Edit))]
         _insert_interactions(tx, interactions, now)
-        rows = [(e.id, e.type, _time(e, now), e.person, e.session, encode(e)) for e in edits]
+        rows = [(e.id, e.type, _time(e, now), e.person, encode(e)) for e in edits]
         tx.insert(events, (*_OF_ALL, "body"), rows)
         everything: chain[_Act] = chain(searches, interactions, edits)
         join_sessions(tx, [(a.session, a.user, _time(a, now)) for a in everything if a.session])
@@ -153,14 +153,12 @@ def _insert_searches(
             s.type,
             _time(s, now),
             s.person,
-            s.session,
             query_key(s.query, s.context),
-            s.context,
             body,
         )
         for s, body in zip(batch, bodies, strict=True)
     ]
-    tx.insert(events, (*_OF_ALL, "query_key", "context", "body"), rows)
+    tx.insert(events, (*_OF_ALL, "query_key", "body"), rows)
 
 
 def _insert_interactions(tx: Transaction, batch: list[AnyInteraction], now: int) -> None:
@@ -172,10 +170,9 @@ def _insert_interactions(tx: Transaction, batch: list[AnyInteraction], now: int)
             e.type,
             e.time or _time(e, now),
             owner_of(e, owners.get(e.search)),
-            e.session,
             e.search,
-            encode(e),
-        )
+            bytearray(encode(e)),
+        )  # sqlite3 binds it quicker than bytes
         for e in batch
     ]
     tx.insert(events, (*_OF_ALL, "search", "body"), rows)

@@ -14,7 +14,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0004"
+REVISION = "0005"
 
 metadata = MetaData()
 _Sequence = BigInteger().with_variant(Integer, "sqlite")
@@ -28,10 +28,8 @@ events = Table(
     Column("type", Text, nullable=False),
     Column("time", BigInteger, nullable=False),
     Column("person", Text),
-    Column("session", Text),
     Column("search", Text),
     Column("query_key", Text),
-    Column("context", Text),
     Column("body", LargeBinary, nullable=False),
     Index("events_id", "id", unique=True),
     Index("events_person", "person", "seq", sqlite_where=text("person IS NOT NULL")),
