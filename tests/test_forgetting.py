@@ -2,12 +2,15 @@
 
 import json
 import os
+import subprocess
+import time
 from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
 from intently import Intently
+from intently.service.forgetting import forget_search
 from intently.service.installation import now_ms
 from intently.service.learning import is_up_to_date
 from intently.web.app import create_app
@@ -127,6 +130,63 @@ def test_old_events_stay_out_however_they_come_and_new_ones_are_taken(intently):
     assert order_of(intently, "q", IDS, user=USER)[0] == "e"
 
 
+@pytest.mark.parametrize("what", ["the person", "each search"])
+def test_the_saved_profile_of_a_long_session_goes_with_the_user_who_joined_it(intently, what):
+    own = [{"id": "private", "title": TITLE}]
+    for n in range(60):
+        intently.record(search_and_clicks(f"s{n}", QUERY, own, ["private"], session="tab"))
+    intently.learn()
+    intently.record(search_and_clicks("in", "q", IDS, "", START + DAY, user="ann", session="tab"))
+    if what == "the person":
+        intently.forget("ann")
+    else:
+        for n in range(60):
+            forget_search(intently.installation, f"s{n}")
+        intently.learn()
+    assert traces(intently.installation.folder) == []
+
+
+def test_others_go_on_using_a_session_that_an_erased_person_shared(intently):
+    log = [
+        *search_and_clicks("bobs", "q", IDS, "a", session="kiosk"),
+        *search_and_clicks("b", "q", IDS, "", START + DAY, session="kiosk", user="bob"),
+        *search_and_clicks("a", QUERY, IDS, "a", now_ms() + DAY, session="kiosk", user=USER),
+    ]
+    intently.record(log)
+    intently.forget(USER)
+    assert intently.record(log).accepted == 0
+    later = [
+        {"type": "bookmark", "id": "m", "search": "bobs", "result": "a", "user": "bob"},
+        *search_and_clicks("next", "q", IDS, "", now_ms() + 5, session="kiosk"),
+    ]
+    assert intently.record(later).accepted == 2
+    assert {e["id"] for e in exported(intently)} == {"bobs", "bobs-1", "b", "m", "next"}
+
+
+def test_a_click_that_waited_for_an_erased_persons_search_goes_when_both_come_again(intently):
+    intently.forget(USER)
+    events = search_and_clicks("unseen", QUERY, IDS, "a", user=USER)
+    intently.record(events[1:])
+    assert intently.record(events).duplicates == 2
+    assert exported(intently) == []
+
+
+def test_a_visitor_who_keeps_deleting_cannot_keep_the_server_relearning(indexed, monkeypatch):
+    starts = []
+
+    def slow_learn(command, **_):
+        starts.append(time.monotonic())
+        time.sleep(0.1)
+        return subprocess.CompletedProcess(command, 0)
+
+    with visiting(create_app(indexed)) as guest:
+        monkeypatch.setattr(subprocess, "run", slow_learn)
+        while len(starts) < 2:
+            assert guest.send("/erase").is_success
+            time.sleep(0.05)
+        assert starts[1] - starts[0] >= 1
+
+
 def test_the_api_gives_and_erases_one_persons_data(client, intently):
     kept = search_and_clicks("a/b", "q", IDS, "e", user="team/ann")
     intently.record(
@@ -176,11 +236,10 @@ def test_a_user_downloads_and_deletes_from_their_profile(page, tmp_path):
             page.get_by_role("link", name="Download everything").click()
         assert json.loads(saved.value.path().read_text().splitlines()[0])["query"] == QUERY
 
-        page.context.set_default_timeout(60_000)
         page.get_by_text("Delete everything").click()
         press(page, "button", "Delete all my data")
         expect(page.locator("h1")).to_have_text("Your data is deleted")
-        site.api.delete("/v1/profiles/nobody")  # waits for the work that the page may not have
+        site.api.delete("/v1/profiles/nobody")  # waits for the work, as the page does not
         assert traces(folder) == []
 
 

@@ -3,12 +3,14 @@
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 FIRST_SECONDS = 60
+REST = 9  # after a run that visitors asked for, as a multiple of its length
 
 
 def _command(data: Path) -> list[str]:
@@ -22,12 +24,25 @@ class Finisher:
         self._data, self._lock = data, threading.Lock()
         self._worker = ThreadPoolExecutor(1, "intently-erasures")
         self._next: Future[bool] | None = None
+        self._is_wanted = threading.Event()
+        threading.Thread(target=self._finish_with_rests, daemon=True).start()
 
-    def finish(self, seconds: float | None) -> bool:
-        """Whether it was done in time. If not, it goes on."""
+    def finish(self) -> bool:
+        """Starts at once. Returns whether it succeeded."""
         with self._lock:
             future = self._next = self._next or self._worker.submit(self._run)
-        return bool(wait([future], seconds).done) and future.result()
+        return future.result()
+
+    def finish_soon(self) -> None:
+        """For visitors. Searches wait while the file is rewritten, so no one may keep that going."""
+        self._is_wanted.set()
+
+    def _finish_with_rests(self) -> None:
+        while self._is_wanted.wait():
+            self._is_wanted.clear()
+            start = time.monotonic()
+            self.finish()
+            time.sleep(REST * (time.monotonic() - start))
 
     def _run(self) -> bool:
         with self._lock:

@@ -78,18 +78,22 @@ class Appender:
     def _append_unless_erased(
         self, tx: Transaction, acts: Sequence[_Act], now: int
     ) -> list[Outcome]:
+        taken = {key for (key,) in tx.rows_among(_STORED, sorted({act.id for act in acts}))}
         tombstones = Tombstones.if_any(tx)
-        if not (erased := tombstones and tombstones.erased_among(acts)):
-            return self._append_once(tx, acts, now)
-        # Interactions may be waiting for such a search. An id that is in the log is another event's.
-        erasing.remove(tx, list(erased - _stored_among(tx, erased)))
-        outcomes = iter(self._append_once(tx, [act for act in acts if act.id not in erased], now))
+        # What is still in the log is someone else's, even if it was done in a session that they shared.
+        erased = tombstones and tombstones.erased_among([a for a in acts if a.id not in taken])
+        if not erased:
+            return self._append_once(tx, acts, taken, now)
+        erased.update(erasing.remove(tx, list(erased)))  # interactions may be waiting for a search
+        wanted = [act for act in acts if act.id not in erased]
+        outcomes = iter(self._append_once(tx, wanted, taken, now))
         return [Outcome.ERASED if act.id in erased else next(outcomes) for act in acts]
 
-    def _append_once(self, tx: Transaction, acts: Sequence[_Act], now: int) -> list[Outcome]:
-        ids = {act.id for act in acts}
-        taken, outcomes = _stored_among(tx, ids), [Outcome.ACCEPTED] * len(acts)
-        if not taken and len(ids) == len(acts):
+    def _append_once(
+        self, tx: Transaction, acts: Sequence[_Act], taken: set[str], now: int
+    ) -> list[Outcome]:
+        outcomes = [Outcome.ACCEPTED] * len(acts)
+        if not taken and len({act.id for act in acts}) == len(acts):
             self._insert(tx, acts, now)
             return outcomes
         new, again = [], {}
@@ -127,10 +131,6 @@ class Appender:
         return [
             pack_search(s, entries, numbers) for s, entries in zip(searches, lists, strict=True)
         ]
-
-
-def _stored_among(tx: Transaction, ids: set[str]) -> set[str]:
-    return {key for (key,) in tx.rows_among(_STORED, sorted(ids))}
 
 
 def _repeats(act: _Act, stored: _Act) -> bool:

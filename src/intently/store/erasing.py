@@ -1,6 +1,6 @@
 """Taking events out of the log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sqlalchemy import bindparam, delete, select
 
@@ -24,10 +24,14 @@ _DROP_SESSIONS = (
 _DROP_OLD_SESSIONS = delete(sightings).where(_s.time < bindparam("before"))
 
 
+def drop_snapshots(tx: Transaction, people: Iterable[str]) -> None:
+    tx.rows_among(_DROP_SNAPSHOTS, people)
+
+
 def remove(tx: Transaction, ids: Sequence[str]) -> list[str]:
     """Returns the ids of all that went, as a search takes its interactions along."""
     gone = tx.rows_among(_DROP, ids) + tx.rows_among(_DROP_FOLLOWERS, ids)
-    tx.rows_among(_DROP_SNAPSHOTS, [person for _, person in gone if person])
+    drop_snapshots(tx, [person for _, person in gone if person])
     if gone:
         counters.step(tx, "erased")
     return [key for key, _ in gone]
@@ -46,8 +50,10 @@ def erase_person(tx: Transaction, person: str, now: int) -> int:
         for who, until in (sessions | {person: YEAR_10000_MS}).items()
         for (key,) in tx.rows(_THEIRS, who=who, until=until)
     ]
-    tx.rows_among(_DROP_SNAPSHOTS, [person])
-    Tombstones.opened(tx).bury(gone := remove(tx, ids), sessions | {person: now})
+    drop_snapshots(tx, [person, *sessions])
+    # One event from a wrong clock must not shut a session's future out.
+    unwanted = {session: min(time, now) for session, time in sessions.items()} | {person: now}
+    Tombstones.opened(tx).bury(gone := remove(tx, ids), unwanted)
     counters.step(tx, "erased")  # even with no events, there may have been an account
     return len(gone)
 

@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, delete, exists, select, text
 
 from intently.interests.choices import Choices
 from intently.records.events import person_key
+from intently.store.erasing import drop_snapshots
 from intently.store.packing import unpack_edit
 from intently.store.reading import edits_of
 from intently.store.schema import events, sightings
@@ -61,5 +62,6 @@ def _hand_over(tx: Transaction, visitor: str, person: str, until: int) -> None:
         if wanted and time <= until:
             moving.append(row | {"person": person})
     if moving:
+        drop_snapshots(tx, [visitor])  # no later erasure of these events would find it
         tx.rows_among(_DROP, [row["seq"] for row in moving])
         tx.insert(events, _COLUMNS, [tuple(row.values())[1:] for row in moving])

@@ -127,7 +127,7 @@ def forget_search(request: AnyRequest, id: FromPath[str]) -> Erased:
 
 
 def _finished(request: AnyRequest, events: int) -> Erased:
-    if not site_of(request).finisher.finish(None):
+    if not site_of(request).finisher.finish():
         raise UnavailableError(
             "the events are deleted, but the models and files are not yet clear: run `intently learn`"
         )

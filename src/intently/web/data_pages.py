@@ -14,7 +14,6 @@ from intently.web.site import AnyRequest, site_of
 from intently.web.visitors import form_of, go_to, set_session, visitor_of
 
 SEARCHES_A_PAGE = 50
-PATIENCE_SECONDS = 10
 
 
 @get("/history", sync_to_thread=True)
@@ -38,7 +37,7 @@ def delete_search(request: AnyRequest, body: RawBody) -> Response[str]:
     site, form = site_of(request), form_of(request, body)
     site.erasure_limit.count(proxy.client_address(request))
     visitor_of(request).browsing.forget_search(form.get("search", ""))
-    site.finisher.finish(0)
+    site.finisher.finish_soon()
     return go_to(form.get("back", ""))
 
 
@@ -47,7 +46,8 @@ def delete_everything(request: AnyRequest, body: RawBody) -> Response[str]:
     site, _ = site_of(request), form_of(request, body)
     site.erasure_limit.count(proxy.client_address(request))
     visitor_of(request).browsing.forget_all()
-    page = render_for_anyone("erased.html", is_finished=site.finisher.finish(PATIENCE_SECONDS))
+    site.finisher.finish_soon()
+    page = render_for_anyone("erased.html")
     page.headers["Clear-Site-Data"] = '"cache", "storage"'
     set_session(request, page, new_session())
     return page
