@@ -17,8 +17,8 @@ from intently.store.transaction import Transaction
 BUSY_SECONDS, SCRUB_SECONDS = 30, 120
 _SYNCED = ("synchronous = FULL", "cache_size = -8000")
 _UNSYNCED = ("synchronous = NORMAL", "cache_size = -8000")
-# Random ids touch every page of an index in every batch.
-_BULK = ("synchronous = FULL", "cache_size = -256000")
+# Random ids touch every page of an index in every batch. Half a million events fill this cache.
+_BULK = ("synchronous = FULL", "cache_size = -128000")
 _ONE_MIGRATION = threading.Lock()  # Alembic keeps its connection in a global
 
 
