@@ -1,7 +1,9 @@
 """The command that reads logs."""
 
 import gc
+from contextlib import nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import msgspec
@@ -35,7 +37,11 @@ def import_events(
 ) -> None:
     """Add events from logs. Bad rows go to a file, and the good ones are kept."""
     gc.set_threshold(2_000_000)  # a batch is a million small objects, with no cycles among them
-    with opened(data) as intently, progress_bar("Importing", files) as progress:
+    with (
+        TemporaryDirectory() if dry_run else nullcontext(data) as folder,
+        opened(Path(folder)) as intently,
+        progress_bar("Importing", files) as progress,
+    ):
         summary = intently.import_files(
             *files,
             progress=progress,

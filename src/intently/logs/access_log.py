@@ -31,41 +31,11 @@ from intently.records.addresses import site_of
 from intently.records.events import Event
 
 LONGEST_LINE = 50_000  # servers refuse a request line or a header over about 8,000
-_ASSETS = frozenset(
-    [
-        "css",
-        "js",
-        "mjs",
-        "map",
-        "json",
-        "xml",
-        "txt",
-        "rss",
-        "atom",
-        "webmanifest",
-        "wasm",
-        "ico",
-        "png",
-        "jpg",
-        "jpeg",
-        "gif",
-        "svg",
-        "webp",
-        "avif",
-        "bmp",
-        "woff",
-        "woff2",
-        "ttf",
-        "otf",
-        "eot",
-        "mp3",
-        "mp4",
-        "webm",
-        "ogg",
-        "m3u8",
-        "m4s",
-    ]
-)
+_ASSETS = {
+    "css", "js", "mjs", "map", "json", "xml", "txt", "rss", "atom", "webmanifest", "wasm",
+    "ico", "png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "bmp", "woff", "woff2",
+    "ttf", "otf", "eot", "mp3", "mp4", "webm", "ogg", "m3u8", "m4s",
+}  # fmt: skip
 _WHILE_TYPING = re.compile(r"suggest|complete|typeahead", re.IGNORECASE)
 _SCRIPTS = ("/api/", "/wp-json/", "/wp-admin/admin-ajax", "/graphql", "/_next/", "/cdn-cgi/")
 _LINK = re.compile(r"https?://([^/?#]*)([^#]*)", re.IGNORECASE)

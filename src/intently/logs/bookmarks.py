@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser
 
-from intently.logs.files import MAX_LINE_CHARACTERS, FileError
 from intently.logs.history import EARLIEST_MS, RETITLED, owner
 from intently.logs.links import NOT_WEB, safe_link, safe_title, web_address
 from intently.logs.log_file import LogFile, Record, derived_id
@@ -23,14 +22,8 @@ def recognises(file: LogFile) -> bool:
 
 def read(file: LogFile) -> Iterator[Record]:
     file.notes.append(f"Each record is a bookmark by {(user := owner(file))}.")
-    lines, size = [], 0
-    for number, line in file.lines():
-        lines.append(line := _ICON.sub("", file.check(line, number)))
-        if (size := size + len(line)) > MAX_LINE_CHARACTERS:
-            raise FileError(
-                f"the file is over {MAX_LINE_CHARACTERS:,} characters without its icons"
-            )
-    for link in LexborHTMLParser("".join(lines)).css("a[href]"):
+    lines = ((number, _ICON.sub("", line)) for number, line in file.lines())
+    for link in LexborHTMLParser(file.whole(lines, " without its icons")).css("a[href]"):
         about = link.attributes
         added = _SECONDS.match(about.get("add_date") or "")
         yield bookmark_record(user, about["href"] or "", link.text(), int(added[1]) if added else 0)

@@ -5,7 +5,7 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -95,13 +95,14 @@ class TextFile:
             )
         return line
 
-    def whole(self) -> str:
-        lines, size = [], 0
-        for number, line in self.lines():
-            lines.append(self.check(line, number))
+    def whole(self, lines: Iterable[tuple[int, str]] | None = None, advice: str = "") -> str:
+        """The file's lines, or those given, as one text."""
+        parts, size = [], 0
+        for number, line in lines or self.lines():
+            parts.append(self.check(line, number))
             if (size := size + len(line)) > MAX_LINE_CHARACTERS:
-                raise FileError(f"the file is over {MAX_LINE_CHARACTERS:,} characters")
-        return "".join(lines)
+                raise FileError(f"the file is over {MAX_LINE_CHARACTERS:,} characters{advice}")
+        return "".join(parts)
 
     @contextmanager
     def _open(self) -> Iterator[io.TextIOWrapper]:

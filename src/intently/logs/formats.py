@@ -17,7 +17,10 @@ from intently.logs import (
 )
 from intently.logs.files import FileError
 from intently.logs.log_file import LogFile, Record
+from intently.logs.parquet_file import is_parquet
 from intently.records.imports import LogFormat
+
+_OFFICE_OR_ZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class Format(NamedTuple):
@@ -32,7 +35,7 @@ FORMATS: dict[LogFormat, Format] = {
     "chrome": Format(chrome.recognises, chrome.read),
     "native-parquet": Format(native_parquet.recognises, native_parquet.read),
 
-    "parquet": Format(click_parquet.recognises, click_parquet.read),
+    "parquet": Format(is_parquet, click_parquet.read),
     # Kinds of JSON
     "ubi": Format(ubi.recognises, ubi.read),
     "metarank": Format(metarank.recognises, metarank.read),
@@ -52,6 +55,8 @@ def format_of(file: LogFile) -> LogFormat:
         return file.options.format
     if not file.path.is_file():  # a pipe cannot be read twice
         return "native"
+    if file.head.startswith(_OFFICE_OR_ZIP):
+        raise FileError("it is a workbook or a zip archive: save the sheet as CSV, or unpack it")
     for name, format in FORMATS.items():
         if format.recognises(file):
             return name

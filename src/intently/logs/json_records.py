@@ -76,14 +76,7 @@ def _indented(lines: _Lines) -> Iterator[tuple[int, str]]:
 
 
 def _in_array(file: TextFile, lines: _Lines, line: int) -> Iterator[tuple[int, str]]:
-    parts, size = [], 0
-    for number, part in lines:
-        parts.append(file.check(part, number))
-        if (size := size + len(part)) > MAX_LINE_CHARACTERS:
-            raise FileError(
-                f"the file is over {MAX_LINE_CHARACTERS:,} characters: save a larger one as JSON Lines"
-            )
-    text, at = "".join(parts), 0
+    text, at = file.whole(lines, ": save a larger one as JSON Lines"), 0
     try:
         records = split_array(text)
     except InputError as error:

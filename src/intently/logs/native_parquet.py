@@ -9,16 +9,15 @@ import msgspec
 from msgspec.structs import asdict
 
 from intently.errors import InputError, UnavailableError
-from intently.logs.files import FileError
 from intently.logs.log_file import LogFile, Record
 from intently.logs.native import parse_event
+from intently.logs.parquet_file import ROWS_A_GROUP, batches, is_parquet, scanned
 from intently.records.events import Event, Search, Shown
 
 if TYPE_CHECKING:
     import polars as pl
 
 ROWS_A_BATCH = 1000
-ROWS_A_GROUP = 10_000
 _AS_JSON = ("fields", "ratings", "affinities")  # their keys vary
 _SURE_SIGNS = {"type", "id", "time", "search", "results", "shown"}
 _encode = msgspec.json.Encoder().encode
@@ -76,14 +75,10 @@ def _flat(record: msgspec.Struct) -> dict[str, Any]:
 
 
 def recognises(file: LogFile) -> bool:
-    if not file.head.startswith(b"PAR1"):
+    if not is_parquet(file):
         return False
-    import polars as pl
-
-    try:
-        return _SURE_SIGNS.issubset(pl.scan_parquet(file.path, glob=False).collect_schema())
-    except pl.exceptions.PolarsError:
-        return False
+    with scanned(file) as frame:
+        return _SURE_SIGNS.issubset(frame.collect_schema())
 
 
 def read(file: LogFile) -> Iterator[Record]:
@@ -102,16 +97,9 @@ def read(file: LogFile) -> Iterator[Record]:
 def _rows(file: LogFile) -> Iterator[dict[str, Any]]:
     import polars as pl
 
-    try:
-        table = pl.scan_parquet(file.path, glob=False)
-        count, size = table.select(pl.len()).collect().item(), file.path.stat().st_size
-        table = table.with_columns(pl.col("time").dt.epoch("ms"))
-        for start in range(0, count, ROWS_A_GROUP):  # a stream would read far ahead
-            rows = table.slice(start, ROWS_A_GROUP).collect()
-            yield from rows.iter_rows(named=True)
-            file.progress(size * len(rows) // count)
-    except pl.exceptions.PolarsError as error:
-        raise FileError(f"it is not Intently's Parquet: {str(error).splitlines()[0]}") from None
+    with scanned(file) as frame:
+        for batch in batches(file, frame.with_columns(pl.col("time").dt.epoch("ms"))):
+            yield from batch.iter_rows(named=True)
 
 
 def _record(row: dict[str, Any]) -> dict[str, Any]:

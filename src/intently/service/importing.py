@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, repeat
 from operator import attrgetter, is_
 from pathlib import Path
+from secrets import token_bytes
 
 from intently.errors import InputError
 from intently.logs.files import FileError, Progress
@@ -31,7 +32,7 @@ def import_files(
     for path in paths:
         if not path.exists() or path.is_dir():
             raise InputError(f"{path}: no such file")
-    key = secret(home.database, "addresses").encode()
+    key = token_bytes() if options.dry_run else secret(home.database, "addresses").encode()
     with (
         Rejects(home, options.user, keep=not options.dry_run) as rejects,
         BulkWriter(home) as writer,
