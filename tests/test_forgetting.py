@@ -278,3 +278,9 @@ def test_only_with_retention_set_do_old_events_go(tmp_path, days):
         assert exported(intently) == [choice, *([] if days else old), *recent]
         assert bool(traces(tmp_path / "data")) == (not days)
         assert is_up_to_date(intently.installation)
+
+
+def test_someone_known_only_by_a_session_can_be_erased(intently):
+    intently.record(search_and_clicks("s", QUERY, IDS, "e", session="visitor"))
+    assert (intently.forget("visitor"), intently.forget("visitor", sessions=True)) == (0, 2)
+    assert traces(intently.installation.folder) == []

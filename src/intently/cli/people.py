@@ -77,11 +77,15 @@ def rate(
 
 
 def forget(
-    users: Annotated[list[str], typer.Argument(metavar="USER...")], data: Data = DEFAULT_DATA
+    users: Annotated[list[str], typer.Argument(metavar="USER...")],
+    sessions: Annotated[
+        bool, typer.Option("--sessions", help="The names are sessions, not users.")
+    ] = False,
+    data: Data = DEFAULT_DATA,
 ) -> None:
     """Erase people: their events, account and profile, and their part in the models."""
     with opened(data) as intently:
-        count = intently.forget(*users)
+        count = intently.forget(*users, sessions=sessions)
     say(
         f"Erased {counted(count, 'event')}."
         + " Ids are case-sensitive: is it spelled so?" * (not count)

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from intently.logs.history import EARLIEST_MS, RETITLED, owner
 from intently.logs.links import NOT_WEB, safe_link, safe_title, web_address
 from intently.logs.log_file import LogFile, Record, derived_id
-from intently.records.events import Bookmark, Result, Search
+from intently.records.events import BOOKMARKS, Bookmark, Result, Search
 from intently.records.identity import normal_url
 
 _SIGN = re.compile(r"<!doctype\s+netscape-bookmark-file|<dt>\s*<(?:a\s[^<>]*add_date|h3)", re.I)
@@ -37,9 +37,7 @@ def bookmark_record(user: str, address: str, title: str, added: int) -> Record:
         added //= 1000
     time = added * 1000 if added * 1000 > EARLIEST_MS else None
     page = Result(normal_url(link := safe_link(url)), link, safe_title(title))
-    name = derived_id("bookmark", user, page.url)
-    search = Search(
-        id=name, time=time, user=user, context="bookmarks", results=[page], partial=True
-    )
+    name = derived_id("bookmark", user, page.url, time)
+    search = Search(id=name, time=time, user=user, context=BOOKMARKS, results=[page], partial=True)
     mark = Bookmark(id=derived_id(name, time), time=time, user=user, search=name, result=page.id)
     return Record(0, (search, mark), if_changed=RETITLED)

@@ -29,3 +29,4 @@ class Gathered(Struct, frozen=True):
     failures: list[Failure] = []
     corrections: list[str] = []
     suggestions: list[str] = []
+    asked: list[str] = []  # the sources' names

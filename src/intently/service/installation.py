@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from intently.bounded_cache import empty_all_caches
 from intently.errors import InputError
+from intently.service.source_watch import SourceWatch
 from intently.service.tokens import SearchTokens
 from intently.settings import load_settings
 from intently.store.appending import Appender
@@ -47,6 +48,7 @@ class Installation:
         self.database = Database(folder / DATABASE_FILE)
         self.catalogue = Catalogue()
         self.log = Appender()
+        self.source_watch = SourceWatch(self.database)
         self._erasures = 0
 
     def notice_erasures(self, count: int) -> None:
@@ -87,6 +89,7 @@ class Installation:
             self.ranker.close()
         if "sources" in vars(self):
             self.sources.close()
+        self.source_watch.write()
         self.database.close()
 
     @property

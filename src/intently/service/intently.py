@@ -183,12 +183,13 @@ class Intently:
         with self.installation.database.reading() as tx:
             yield from reading.all_events(tx, person_key(asked.user, None))
 
-    def forget(self, *users: str) -> int:
+    def forget(self, *users: str, sessions: bool = False) -> int:
         """Erase people, from the models and the files too. Returns how many events went."""
         named = [parse_rank_request({"results": [], "user": user}).user for user in users]
         if not all(named):
             raise InputError("`user` is needed")
-        count = sum(forgetting.forget_person(self.installation, user) for user in named)
+        people = [(None, name) if sessions else (name, None) for name in named]
+        count = sum(forgetting.forget_person(self.installation, *person) for person in people)
         self.learn()
         return count
 

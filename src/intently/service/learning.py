@@ -5,7 +5,7 @@ from msgspec import structs
 from intently.interests.groups import GroupThumbs
 from intently.records.models import SITE_KEY, QueryModel, SiteModel
 from intently.records.replies import LearnSummary
-from intently.service import forgetting
+from intently.service import dashboard, forgetting
 from intently.service.installation import Installation, now_ms
 from intently.service.people import SNAPSHOT_EVENTS, Standing
 from intently.service.query_history import QueryHistory
@@ -34,6 +34,7 @@ def learn(home: Installation) -> LearnSummary:
     with home.database.reading() as tx:
         erasures = counters.value(tx, "erased")
     summary = _publish_anew(home)
+    dashboard.refresh(home)
     forgetting.scrub(home, erasures)
     return summary
 

@@ -34,8 +34,10 @@ class QueryHistory:
         self.clicked: list[FeedbackSession] = [s for s in self.sessions if s.clicks]
 
     @classmethod
-    def of(cls, home: Installation, tx: Transaction, key: str) -> "QueryHistory":
-        return cls(home, reading.episodes_of_query(tx, key, SEARCHES_A_QUERY))
+    def of(
+        cls, home: Installation, tx: Transaction, key: str, most: int = SEARCHES_A_QUERY
+    ) -> "QueryHistory":
+        return cls(home, reading.episodes_of_query(tx, key, most))
 
     def before(self, time: int) -> "QueryHistory":
         count = bisect_left(self.episodes, time, key=lambda episode: episode.search.at)

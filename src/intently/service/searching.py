@@ -16,6 +16,7 @@ def search(
 ) -> SearchReply:
     query, began = request.query or "", time.monotonic()
     gathered = home.sources.gather(query, options)
+    home.source_watch.note(gathered.asked, gathered.failures)
     request = structs.replace(
         request,
         results=gathered.results,

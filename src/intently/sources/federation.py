@@ -64,7 +64,8 @@ class Sources:
     def gather(self, query: str, options: SearchOptions, spent: float = 0) -> Gathered:
         """`spent` is the seconds of the deadline that have gone already."""
         if not self._remotes and options.source is None:
-            return Gathered(self._embedded.search(query, self._index_depth, images=options.images))
+            found_here = self._embedded.search(query, self._index_depth, images=options.images)
+            return Gathered(found_here, asked=[self.index_name])
         names, left = self._chosen(options), self._seconds - spent
         asks = {
             one: one.ask(query, options, left) for n, one in self._remotes.items() if n in names
@@ -84,6 +85,7 @@ class Sources:
             [failure for one in found.values() for failure in one.failures],
             list(dict.fromkeys(text for one in found.values() for text in one.corrections)),
             list(dict.fromkeys(text for one in found.values() for text in one.suggestions)),
+            list(found),
         )
 
     def _chosen(self, options: SearchOptions) -> list[str]:

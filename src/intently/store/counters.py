@@ -1,4 +1,4 @@
-"""How far erasing has got. Other processes read these to know that their caches are stale."""
+"""How far erasing and digesting have got. By these, other processes know that their caches are stale."""
 
 from typing import Literal
 
@@ -7,8 +7,12 @@ from sqlalchemy import bindparam, select, update
 from intently.store.schema import counters
 from intently.store.transaction import Transaction
 
-# Erasures made; sweeps of unused texts; and erasures of which no byte is left.
-Name = Literal["erased", "swept", "scrubbed"]
+Name = Literal[
+    "erased",  # erasures made
+    "swept",  # sweeps of unused texts
+    "scrubbed",  # erasures of which no byte is left
+    "digested",  # the place in the log that `facts` has reached
+]
 
 _c = counters.c
 ERASED = select(_c.value).where(_c.name == "erased")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sqlalchemy import bindparam, delete, select
 
 from intently.records.events import YEAR_10000_MS
-from intently.store import counters
+from intently.store import counters, facts, reports
 from intently.store.schema import events, sightings, snapshots
 from intently.store.tombstones import Tombstones
 from intently.store.transaction import AMONG, Transaction
@@ -34,6 +34,8 @@ def remove(tx: Transaction, ids: Sequence[str]) -> list[str]:
     drop_snapshots(tx, [person for _, person in gone if person])
     if gone:
         counters.step(tx, "erased")
+        facts.drop(tx, ids)
+        reports.drop_dashboards(tx)
     return [key for key, _ in gone]
 
 

@@ -14,7 +14,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0005"
+REVISION = "0006"
 
 metadata = MetaData()
 _Sequence = BigInteger().with_variant(Integer, "sqlite")
@@ -166,4 +166,46 @@ counters = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", BigInteger, nullable=False),
+)
+
+# A row for each search, for the dashboard. See `records.dashboard.SearchFacts`.
+facts = Table(
+    "facts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("day", Integer, nullable=False),
+    Column("person", Text),
+    Column("query_key", Text, nullable=False),
+    Column("query", Text, nullable=False),
+    Column("context", Text, nullable=False),
+    *(Column(name, Integer, nullable=False) for name in ("is_empty", "clicks", "ups", "downs")),
+    Column("satisfaction", Float, nullable=False),
+    Column("ratings", Text),
+    *(
+        Column(name, Float)
+        for name in ("overlap", "rank", "engine_rank", "score", "engine_score", "best_score")
+    ),
+    Column("experiment", Text),
+    Column("arm", Text),
+    Column("outcome", Float),
+    Index("facts_day", "day"),
+    Index("facts_query", "query_key"),
+)
+
+# The last of each kind of report.
+reports = Table(
+    "reports",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
+)
+
+source_days = Table(
+    "source_days",
+    metadata,
+    Column("day", Integer, primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("asked", BigInteger, nullable=False),
+    Column("failed", BigInteger, nullable=False),
+    Column("last_error", Text, nullable=False),
 )

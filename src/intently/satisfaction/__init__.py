@@ -1,0 +1,1 @@
+"""How well a search served its searcher: by their ratings, and by their behaviour."""
