@@ -7,7 +7,17 @@ import sys
 
 import typer
 
-from intently.cli import events, exporting, importing, people, searching, serving, topics, users
+from intently.cli import (
+    events,
+    exporting,
+    importing,
+    people,
+    reporting,
+    searching,
+    serving,
+    topics,
+    users,
+)
 from intently.cli.output import say
 from intently.errors import IntentlyError
 
@@ -31,6 +41,7 @@ for other_command in (
     people.profile,
     people.rate,
     people.forget,
+    reporting.report,
     topics.topics,
     users.user,
 ):

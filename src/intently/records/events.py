@@ -8,6 +8,7 @@ from intently.records.addresses import site_of
 
 MAX_QUERY_CHARACTERS = 2000
 BOOKMARKS = "bookmarks"  # the context of a search that only holds an imported bookmark
+SIMULATED = "simulated-"  # how the ids of simulated events and users begin
 SERVED = "served"  # a view that says what a page held, where the screen may have shown less
 LATEST_SECONDS = 10**10
 YEAR_10000_MS = 253_402_300_800_000

@@ -1,13 +1,15 @@
 """The dashboard for a span of days. `learn` prepares the usual spans, so that they open at once."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from msgspec import structs
 
+from intently.errors import InputError
 from intently.evaluation.statistics import mean_from_sums, mean_of
 from intently.interests.decay import DAY_MS
 from intently.records.dashboard import Dashboard, PoorQuery, PoorSearch, QueryRow, ShownResult
-from intently.records.days import LAST_DAY, date_of
+from intently.records.days import LAST_DAY, date_of, day_of
 from intently.records.events import Dwell
 from intently.records.surveys import Calibration, DependencyRow
 from intently.satisfaction.dependency import dependency_of
@@ -23,6 +25,12 @@ from intently.text.queries import query_key
 ALL_TIME: Span = {"first": 0, "last": LAST_DAY}
 RECENT_DAYS = (7, 30)
 ROWS, CLOSE_LOOKS, COMMON_QUERIES, RESULTS_SHOWN = 50, 10, 500, 10
+
+
+def span_of(first: date | None, last: date | None) -> Span:
+    if first and last and first > last:
+        raise InputError(f"the first day, {first}, is after the last, {last}")
+    return {"first": day_of(first) if first else 0, "last": day_of(last) if last else LAST_DAY}
 
 
 def recent_spans(tx: Transaction) -> dict[int, Span]:

@@ -7,7 +7,7 @@ from itertools import starmap
 from sqlalchemy import bindparam, exists, func, literal_column, select
 
 from intently.behaviour.episodes import Episode
-from intently.records.events import AnyInteraction, Edit, Event, Search
+from intently.records.events import SIMULATED, AnyInteraction, Edit, Event, Search
 from intently.store.packing import (
     unpack_acts,
     unpack_document,
@@ -56,6 +56,7 @@ _BUSY_PEOPLE = (
 _LAST_PLACES = select(
     *(select(func.coalesce(func.max(c.seq), 0)).scalar_subquery() for c in (_e, _d))
 )
+_HAS_SIMULATED = select(exists().where(_e.id.between(SIMULATED, SIMULATED + "~")))
 _FILLED = select(exists().select_from(events) | exists().select_from(documents))
 _ALL_EVENTS = select(_e.type, _e.time, _e.body).order_by(_e.time, _e.type != "search", _e.id)
 _OWN_EVENTS = _ALL_EVENTS.where(_e.person == bindparam("person"))
@@ -134,6 +135,10 @@ def people_with_events(tx: Transaction, least: int) -> list[str]:
 def events_so_far(tx: Transaction) -> int:
     """Rises with every event that is added."""
     return sum(tx.rows(_LAST_PLACES)[0])
+
+
+def has_simulated(tx: Transaction) -> bool:
+    return bool(tx.value(_HAS_SIMULATED))
 
 
 def is_empty(tx: Transaction) -> bool:

@@ -8,6 +8,7 @@ from intently.service.intently import Intently
 from intently.web import (
     account_pages,
     browser_search,
+    dashboard_pages,
     data_pages,
     demo_pages,
     failures,
@@ -37,6 +38,7 @@ def _pages() -> Router:
         *(profile_pages.welcome_page, profile_pages.choose_interests),
         *(data_pages.history_page, data_pages.download),
         *(data_pages.delete_search, data_pages.delete_everything),
+        *(dashboard_pages.dashboard_page, dashboard_pages.goals_page),
         *(demo_pages.compare, demo_pages.try_profile),
     ]
     return Router(

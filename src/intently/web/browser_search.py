@@ -6,8 +6,8 @@ from litestar.params import FromQuery
 from intently.records.events import MAX_QUERY_CHARACTERS
 from intently.records.sources import IMAGES
 from intently.web.proxy import is_https
-from intently.web.rendering import TEMPLATES
 from intently.web.site import AnyRequest, site_of
+from intently.web.templating import TEMPLATES
 from intently.web.visitors import visitor_of
 
 

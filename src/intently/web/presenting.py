@@ -1,5 +1,6 @@
 """How results and profiles look on a page."""
 
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from html import escape
@@ -50,6 +51,15 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
+def count(number: int) -> str:
+    return f"{number:,}"
+
+
+def with_code(text: str) -> Markup:
+    """Our own messages put commands in backticks."""
+    return Markup(re.sub("`(.+?)`", r"<code>\1</code>", escape(text)))
+
+
 def trail(path: str) -> str:
     return path.replace("/", " › ")
 
@@ -72,6 +82,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
         picture,
         highlighted,
         percent,
+        count,
+        with_code,
         trail,
         leaf,
         day,

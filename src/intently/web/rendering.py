@@ -1,12 +1,11 @@
-"""Templates to pages. Everything that users or engines wrote is escaped."""
+"""Templates to pages, with the headers that keep them safe."""
 
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from litestar import MediaType, Response
 
-from intently.web import presenting
 from intently.web.site import AnyRequest, site_of
+from intently.web.templating import TEMPLATES
 from intently.web.visitors import set_session, visitor_of
 
 _POLICY = (
@@ -19,15 +18,6 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",  # the address holds the query
     "X-Content-Type-Options": "nosniff",
 }
-TEMPLATES = Environment(
-    loader=PackageLoader("intently.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-TEMPLATES.filters |= presenting.FILTERS
 
 
 def render_for_anyone(
