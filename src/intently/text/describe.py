@@ -112,11 +112,12 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     vectors = unit(weighted_sums(pieces, np.sqrt(terms["count"]), bounds))
 
     written = is_subject & (part_of != ADDRESS)
-    known = np.add.reduceat(written * entries["known"], starts, dtype=np.int32)
     words = np.add.reduceat(written, starts, dtype=int)
-    coverage = (language == 0) * known / np.maximum(words, 1)
     if not words.all():  # a click log may know nothing of a page but its address
         written |= is_subject & (words == 0)[text_of]
+        words = np.add.reduceat(written, starts, dtype=int)
+    known = np.add.reduceat(written * entries["known"], starts, dtype=np.int32)
+    coverage = (language == 0) * known / np.maximum(words, 1)
 
     phrases, at = find_phrases(entries, written, part_of == TITLE, text_of)
     phrases["at"] = position[at]
