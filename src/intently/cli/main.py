@@ -15,6 +15,7 @@ from intently.cli import (
     reporting,
     searching,
     serving,
+    simulating,
     topics,
     users,
 )
@@ -42,6 +43,7 @@ for other_command in (
     people.rate,
     people.forget,
     reporting.report,
+    simulating.simulate,
     topics.topics,
     users.user,
 ):

@@ -19,13 +19,24 @@ def simulate_clicks(
     appeal = {result: rng.betavariate(2, 2) for result in shown}
     while wanted:
         [goal] = rng.choices(wanted, [1 / (n + 1) for n in range(len(wanted))])
-        clicks = []
-        for result in shown:
-            fits = meanings.get(result) == goal
-            if rng.random() < appeal[result] * (1 if fits else CLICK_IF_OTHER_MEANING):
-                clicks.append(result)
-                if fits and rng.random() < SATISFIED_AFTER_CLICK:
-                    break
-            if rng.random() < GIVES_UP_AT_EACH_RESULT:
+        yield read_list(shown, meanings, goal, appeal, rng)
+
+
+def read_list(
+    shown: Sequence[str],
+    meanings: Mapping[str, str | None],
+    goal: str,
+    appeal: Mapping[str, float],
+    rng: Random,
+) -> list[str]:
+    """The clicks of one search. Fewer people reach each lower place: that is the position bias."""
+    clicks = []
+    for result in shown:
+        fits = meanings.get(result) == goal
+        if rng.random() < appeal[result] * (1 if fits else CLICK_IF_OTHER_MEANING):
+            clicks.append(result)
+            if fits and rng.random() < SATISFIED_AFTER_CLICK:
                 break
-        yield clicks
+        if rng.random() < GIVES_UP_AT_EACH_RESULT:
+            break
+    return clicks
