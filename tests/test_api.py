@@ -130,6 +130,7 @@ def test_openapi_describes_every_route_and_body(client):
         "/v1/searches/{id}",
         "/v1/profiles/{user}",
         "/v1/topics",
+        "/v1/experiment",
     }
     assert set(re.findall(r'"#/components/schemas/(\w+)"', reply.text)) == set(schemas)
 

@@ -20,6 +20,10 @@ FIELDS = {"genres": ["a", 1, None], "votes": 2**62, "price": 0.1, "new": True}
 RESULTS = [{"id": "a"}, {"id": "b", "url": "u", "title": "t", "snippet": "s", "fields": FIELDS}]
 ABOUT = {"user": "ann", "session": "v", "untrusted": True}
 ON_A = {"search": "s", "result": "a"}
+TRIAL = {
+    "setup": {"kind": "interleaving", "name": "n", "days": 1, "visitors": True},
+    "arm": "interleaved",
+}
 KINDS = [
     ("search", {"query": "猫", "context": "c", "results": RESULTS, "order": ["b", "a"], **ABOUT}),
     ("search", {"query": "", "results": [], "order": [], "partial": True, "user": "bob"}),
@@ -36,6 +40,7 @@ KINDS = [
     ("edit", {"user": "ann", "action": "set_topic", "topic": "Arts", "value": 1.0}),
     ("edit", {"user": "ann", "action": "set_affinities", "affinities": {"Arts": 0.25}}),
     ("edit", {"user": "ann", "action": "set_site", "site": "example.org", "rule": "pin"}),
+    ("search", {"user": "ann", "results": [{"id": "a"}], "experiment": TRIAL | {"teams": "-"}}),
 ]
 EVENTS = [
     {"type": kind, "id": f"e{n}" if n else "s", "time": START + n, **rest}

@@ -57,6 +57,27 @@ class SourceSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return f"SourceSettings(kind={self.kind!r}, name={self.name!r})"
 
 
+class _Setup(
+    msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind", tag=str.lower
+):
+    """A change to any field of a live experiment makes it another one."""
+
+    name: Annotated[str, msgspec.Meta(max_length=60)] = ""
+    days: Annotated[int, msgspec.Meta(ge=1, le=365)] = 7  # for which each person is watched
+    visitors: bool = False  # whether sessions with no user take part
+
+
+class Interleaving(_Setup, frozen=True):
+    pass
+
+
+class Holdout(_Setup, frozen=True):
+    share: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.2
+
+
+Experiment = Interleaving | Holdout
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     goal_method: GoalMethod = "mixture"
     encoder: str | None = None
@@ -66,6 +87,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     sources: tuple[SourceSettings, ...] = ()
     source_seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] = 3.0
     anonymous_weight: Annotated[float, msgspec.Meta(ge=0)] = 20.0
+    experiment: Experiment | None = None
     retention_days: Positive | None = None
     max_results: Positive = 1000
     max_request_bytes: Positive = 16_000_000

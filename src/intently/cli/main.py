@@ -9,6 +9,7 @@ import typer
 
 from intently.cli import (
     events,
+    experimenting,
     exporting,
     importing,
     people,
@@ -44,6 +45,7 @@ for other_command in (
     people.forget,
     reporting.report,
     simulating.simulate,
+    experimenting.experiment,
     topics.topics,
     users.user,
 ):

@@ -6,6 +6,7 @@ import msgspec
 
 from intently.behaviour.episodes import Episode
 from intently.evaluation.ranks import best_rank_score, overlap, rank_score
+from intently.evaluation.trials import outcome_of
 from intently.interests.decay import DAY_MS
 from intently.records.dashboard import SearchFacts
 from intently.records.events import Rating, Survey
@@ -30,14 +31,26 @@ def facts_of(person: str | None, episode: Episode, satisfaction: float) -> Searc
         satisfaction,
         msgspec.json.encode(surveys[-1]).decode() if surveys else None,
         **_ranks(episode, clicks),
+        **_trial(episode),
     )
+
+
+def _trial(episode: Episode) -> dict[str, Any]:
+    trial, who = episode.search.experiment, episode.search.person
+    if trial is None or who is None:
+        return {}
+    return {
+        "experiment": msgspec.json.encode(trial.setup).decode(),
+        "arm": f"{trial.arm} {who}",
+        "outcome": outcome_of(episode, trial),
+    }
 
 
 def _ranks(episode: Episode, clicks: set[str]) -> dict[str, Any]:
     search = episode.search
     engines = [result.id for result in search.results]
     order = engines if search.order is None else search.order
-    if search.partial or not order:
+    if search.partial or not order or (search.experiment and not search.experiment.is_as_usual):
         return {}
     shared, opened = overlap(order, engines), clicks.intersection(order)
     if not opened:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 ROWS_A_BATCH = 1000
-_AS_JSON = ("fields", "ratings", "affinities")  # their keys vary
+_AS_JSON = ("fields", "ratings", "affinities", "experiment")  # their keys vary
 _SURE_SIGNS = {"type", "id", "time", "search", "results", "shown"}
 _encode = msgspec.json.Encoder().encode
 

@@ -47,6 +47,16 @@ class Ordering(Struct, frozen=True):
         order = np.array([row_of[key] for key in ids if key in row_of], np.intp)
         return structs.replace(self, order=order, kept_in_view=[])
 
+    def imposed(self, rows: Sequence[int]) -> "Ordering":
+        """In an experiment's order. Only the pins are then a reason for anything."""
+        return structs.replace(
+            self,
+            order=np.array(rows, np.intp),
+            credits=np.zeros_like(self.credits),
+            repeats=np.zeros_like(self.repeats),
+            kept_in_view=[],
+        )
+
     def leanings(self) -> Floats:
         """How much more than others this person wants each result."""
         return np.asarray(self.lift + REPEAT_LEANING * (self.repeats > 0))

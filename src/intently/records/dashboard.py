@@ -31,8 +31,10 @@ class SearchFacts(NamedTuple):
     score: float | None = None
     engine_score: float | None = None
     best_score: float | None = None
-    experiment: str | None = None
-    arm: str | None = None
+    experiment: str | None = None  # its set-up, as JSON
+    arm: str | None = (
+        None  # then a space and who was put in it, which a later login leaves as it was
+    )
     outcome: float | None = None
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, Struct, structs
 
 from intently.records.addresses import site_of
+from intently.records.experiments import Trial
 
 MAX_QUERY_CHARACTERS = 2000
 BOOKMARKS = "bookmarks"  # the context of a search that only holds an imported bookmark
@@ -118,6 +119,7 @@ class Search(Act, frozen=True, kw_only=True):
     results: list[Result]
     order: list[str] | None = None
     partial: bool = False
+    experiment: Trial | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -14,6 +14,7 @@ from intently.records.events import (
     Time,
     refuse_epoch_seconds,
 )
+from intently.records.experiments import Arm
 
 QueryKind = Literal["navigational", "informational", "transactional"]
 
@@ -78,6 +79,7 @@ class Reply(Struct, frozen=True):
 
 class RankReply(Reply, frozen=True):
     results: list[Ranked]
+    arm: Arm | None = None  # in a live experiment
 
 
 class Failure(Struct, frozen=True):
@@ -90,6 +92,7 @@ class SearchReply(Reply, frozen=True):
     failures: list[Failure]
     correction: str | None
     related: list[str]
+    arm: Arm | None = None
 
 
 class Rejection(Struct, frozen=True):

@@ -16,6 +16,7 @@ from intently.satisfaction.dependency import dependency_of
 from intently.satisfaction.summary import Grouping, dependency_rows, weakest_factors
 from intently.service.demand import goals_in_demand
 from intently.service.digesting import digest
+from intently.service.experiment_report import live_verdict
 from intently.service.installation import Installation, now_ms
 from intently.store import counters, reading, reports, summing
 from intently.store.summing import QueryOrder, Span
@@ -84,7 +85,7 @@ class _Builder:
             days=days,
             rank_distance=mean_from_sums(*summing.distance_sums(tx, span)),
             rank_scoring_gain=mean_of(gains),
-            experiment=None,
+            experiment=live_verdict(self._home, tx),
             calibration=self._calibration,
             poor_queries=list(
                 map(self._poor_query, self._queries("least satisfying", CLOSE_LOOKS))

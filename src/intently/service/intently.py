@@ -11,6 +11,7 @@ from intently.errors import InputError, NotFoundError
 from intently.logs.files import Progress, TextFile
 from intently.logs.native import parse_as, parse_rank_request, split_events
 from intently.records.events import BaseEvent, Event, Rating, person_key
+from intently.records.experiments import ExperimentReport
 from intently.records.exports import Budget, ExportFormat, JudgmentSummary, Release
 from intently.records.imports import ImportOptions, ImportSummary
 from intently.records.profiles import ProfileView, TopicChange, TopicSummary
@@ -203,6 +204,15 @@ class Intently:
         from intently.service.learning import learn
 
         return learn(self.installation)
+
+    def experiment(self) -> ExperimentReport:
+        """What the running experiment, or else the latest, has found. It is safe to look every day."""
+        from intently.service.digesting import digest
+        from intently.service.experiment_report import report_experiment
+
+        digest(self.installation)
+        with self.installation.database.reading() as tx:
+            return report_experiment(self.installation, tx)
 
     def goals(
         self, query: str, *, context: str | None = None, method: GoalMethod | None = None

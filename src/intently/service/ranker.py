@@ -1,6 +1,6 @@
 """The search path: order a list, group it, and record what was answered."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -14,14 +14,17 @@ from intently.ranking.listing import Listing
 from intently.ranking.order import Ordering, order_results
 from intently.ranking.signals import Searcher, signals_of
 from intently.records.events import Result, Search, person_key
+from intently.records.experiments import Trial
 from intently.records.profiles import ProfileView
 from intently.records.replies import Goal, RankReply, RankRequest
+from intently.service.experimenting import Experimenter
 from intently.service.installation import Installation, new_id, now_ms
 from intently.service.knowledge import Generation, Knowledge
 from intently.service.people import People
 from intently.service.understanding import Moment
 from intently.store import reading
 from intently.store.joining import join_sessions
+from intently.store.secrets import secret
 from intently.text import lexicon
 from intently.text.describe import Description
 from intently.text.queries import query_key
@@ -36,6 +39,8 @@ class Ranker:
         self._knowledge = Knowledge(installation.settings.goal_method)
         self._people = People()
         self._writer = ThreadPoolExecutor(1, "intently-snapshots")
+        setup = installation.settings.experiment
+        self._experimenter = setup and Experimenter(setup, secret(installation.database, "arms"))
 
     def close(self) -> None:
         self._writer.shutdown()
@@ -52,7 +57,7 @@ class Ranker:
         return reply
 
     def rank_first(
-        self, request: RankRequest, *, untrusted: bool = False, kept_order: Sequence[str] = ()
+        self, request: RankRequest, *, untrusted: bool = False, earlier: Search | None = None
     ) -> tuple[RankReply, Callable[[], None]]:
         """The reply, and work that can wait until it has been sent. Nothing is lost if that never runs."""
         if len(request.results) > (most := self._home.settings.max_results):
@@ -87,22 +92,29 @@ class Ranker:
             )
             ordering = self._order(moment, generation, listing, request, group) if results else None
 
-        if ordering and kept_order:
-            ordering = ordering.rearranged(listing, kept_order)
+        trial, grouped = None, request.group
+        if ordering and (earlier or self._experimenter):
+            ordering, trial = self._overruled(request, listing, ordering, earlier)
+            grouped = grouped and (trial is None or trial.is_as_usual)
         rows = ordering.order.tolist() if ordering else []
         ranked = ranked_results(listing, ordering, group) if ordering else []
         goals: list[Goal] = []
-        if request.group and ordering and rows:
+        if grouped and ordering and rows:
             described = {listing.ids[row]: readings[row].description for row in sorted(rows)}
             goals = goals_of(generation.grouping(key, query, known.goals, described), described)
             goals = for_one_person(
                 goals, [result.id for result in ranked], ordering.leanings()[rows].tolist()
             )
         search, tidy_up = (
-            self._record(request, rows, untrusted) if request.record else (None, lambda: None)
+            self._record(request, rows, untrusted, trial)
+            if request.record
+            else (None, lambda: None)
         )
         token, crowd = search and self._home.tokens.issue(search), known.crowd
-        return RankReply(search, token, goals, crowd.kind, crowd.click_entropy, ranked), tidy_up
+        arm = trial.arm if trial else None
+        return RankReply(
+            search, token, goals, crowd.kind, crowd.click_entropy, ranked, arm
+        ), tidy_up
 
     @contextmanager
     def profile(self, person: str) -> Iterator[tuple[Profile, Generation]]:
@@ -167,10 +179,23 @@ class Ranker:
                 listing, searcher, signals, generation.fusion if learned else _FIXED_FUSION, group
             )
 
+    def _overruled(
+        self, request: RankRequest, listing: Listing, ordering: Ordering, earlier: Search | None
+    ) -> tuple[Ordering, Trial | None]:
+        """A search that is looked at again keeps its order and its arm. A new one may be given an arm."""
+        if earlier is None:
+            assert self._experimenter
+            return self._experimenter.enrol(request, ordering)
+        trial = earlier.experiment
+        ordering = ordering.rearranged(listing, earlier.order or listing.ids)
+        if trial and not trial.is_as_usual:
+            ordering = ordering.imposed(ordering.order.tolist())
+        return ordering, trial
+
     def _record(
-        self, request: RankRequest, rows: list[int], untrusted: bool
+        self, request: RankRequest, rows: list[int], untrusted: bool, trial: Trial | None
     ) -> tuple[str, Callable[[], None]]:
-        search, log = _search_event(request, rows, untrusted), self._home.log
+        search, log = _search_event(request, rows, untrusted, trial), self._home.log
         # Its first click will wait for the disk, and takes the search with it.
         with self._home.database.writing(synced=False) as tx:
             holds_texts = log.append_own(tx, search, now_ms())
@@ -185,7 +210,9 @@ class Ranker:
         return search.id, tidy_up
 
 
-def _search_event(request: RankRequest, rows: list[int], untrusted: bool) -> Search:
+def _search_event(
+    request: RankRequest, rows: list[int], untrusted: bool, trial: Trial | None
+) -> Search:
     results = request.results
     return Search(
         id=new_id(),
@@ -197,4 +224,5 @@ def _search_event(request: RankRequest, rows: list[int], untrusted: bool) -> Sea
         context=request.context,
         results=results,
         order=None if rows == list(range(len(results))) else [results[row].id for row in rows],
+        experiment=trial,
     )

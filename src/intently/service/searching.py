@@ -43,12 +43,11 @@ def _found(reply: RankReply, results: Sequence[Result]) -> list[Found]:
 def _with_texts(reply: RankReply, gathered: Gathered) -> SearchReply:
     found = _found(reply, gathered.results)
     about = (reply.search, reply.token, reply.goals, reply.kind, reply.click_entropy)
-    return SearchReply(*about, found, gathered.failures, None, [])
+    return SearchReply(*about, found, gathered.failures, None, [], reply.arm)
 
 
 def revisit(home: Installation, request: RankRequest, search: Search) -> SearchReply:
     """A recorded search in the order that it had, for its later pages and other views."""
-    order = [result.id for result in search.results] if search.order is None else search.order
-    reply, _ = home.ranker.rank_first(request, kept_order=order)
+    reply, _ = home.ranker.rank_first(request, earlier=search)
     reply = structs.replace(reply, search=search.id, token=home.tokens.issue(search.id))
     return _with_texts(reply, Gathered(search.results))

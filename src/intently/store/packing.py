@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from intently.records.events import AnyInteraction, Document, Edit, Result, Search
+from intently.records.experiments import Trial
 from intently.store.texts import decode_result, results_numbered
 from intently.store.transaction import Transaction
 
@@ -25,6 +26,7 @@ class _PackedSearch(Struct, array_like=True, omit_defaults=True, gc=False):
     results: list[str | int | tuple[bytes]]
     order: list[int] | None
     partial: bool = False
+    experiment: Trial | None = None
 
 
 _decode_search = msgspec.msgpack.Decoder(_PackedSearch).decode
@@ -54,7 +56,7 @@ def pack_search(search: Search, entries: list[str | bytes], numbers: Mapping[byt
     if bytes in map(type, entries):
         results = [numbers.get(e, (e,)) if isinstance(e, bytes) else e for e in entries]
     about = (search.id, search.user, search.session, search.untrusted, search.query, search.context)
-    return encode(_PackedSearch(*about, results, order, search.partial))
+    return encode(_PackedSearch(*about, results, order, search.partial, search.experiment))
 
 
 def text_entries(body: bytes) -> tuple[list[int], bool]:
@@ -124,6 +126,7 @@ def unpack_searches(
                 results=results,
                 order=None if search.order is None else [results[n].id for n in search.order],
                 partial=search.partial,
+                experiment=search.experiment,
             )
         )
     return searches

@@ -11,6 +11,7 @@ from msgspec import to_builtins
 from intently.errors import UnavailableError
 from intently.logs.native import parse_as, parse_rank_request, split_events
 from intently.records.events import MAX_QUERY_CHARACTERS, Event
+from intently.records.experiments import ExperimentReport
 from intently.records.profiles import EditRequest, ProfileView, TopicChange, TopicSummary
 from intently.records.replies import (
     Erased,
@@ -146,6 +147,12 @@ def set_topics(request: AnyRequest, body: RawBody) -> TopicSummary:
     return site_of(request).intently.set_topics(**to_builtins(parse_as(body, TopicChange)))
 
 
+@get("/experiment", sync_to_thread=True)
+def experiment(request: AnyRequest) -> ExperimentReport:
+    """What the live experiment has found."""
+    return site_of(request).intently.experiment()
+
+
 def _exact_id(request: AnyRequest) -> str:
     """The router tidies the slashes in a path, but an id is opaque text."""
     return unquote(
@@ -172,6 +179,7 @@ api = Router(
         edit_profile,
         topics,
         set_topics,
+        experiment,
         own_events,
         forget,
         forget_search,
