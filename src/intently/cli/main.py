@@ -17,6 +17,7 @@ from intently.cli import (
     searching,
     serving,
     simulating,
+    studies,
     topics,
     users,
 )
@@ -46,6 +47,7 @@ for other_command in (
     reporting.report,
     simulating.simulate,
     experimenting.experiment,
+    studies.study,
     topics.topics,
     users.user,
 ):

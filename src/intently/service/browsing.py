@@ -25,6 +25,7 @@ from intently.records.sources import SearchOptions
 from intently.service import forgetting, searching
 from intently.service.editing import apply_edits
 from intently.service.installation import Installation, new_id, now_ms
+from intently.service.participation import Participation
 from intently.service.recording import record
 from intently.store import reading
 
@@ -42,6 +43,7 @@ class Browsing:
         self._home = home
         self._who: dict[str, Any] = {"user": user} if user else {"session": session}
         self.person = str(person_key(user, session))
+        self.studies = Participation(home, self.person)
 
     def search(self, query: str, options: SearchOptions, as_group: str | None) -> SearchReply:
         asked = {"results": [], "query": query, "as_group": as_group, **self._who}
@@ -128,6 +130,8 @@ class Browsing:
     def events(self) -> Iterator[Event]:
         with self._home.database.reading() as tx:
             yield from reading.all_events(tx, self.person)
+        if user := self._who.get("user"):
+            yield from self.studies.as_events(user)
 
     def forget_search(self, search_id: str) -> None:
         if self.own_search(search_id) is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sqlalchemy import bindparam, delete, select
 
 from intently.records.events import YEAR_10000_MS
-from intently.store import counters, facts, reports
+from intently.store import counters, facts, reports, studies
 from intently.store.schema import events, sightings, snapshots
 from intently.store.tombstones import Tombstones
 from intently.store.transaction import AMONG, Transaction
@@ -53,6 +53,7 @@ def erase_person(tx: Transaction, person: str, now: int) -> int:
         for (key,) in tx.rows(_THEIRS, who=who, until=until)
     ]
     drop_snapshots(tx, [person, *sessions])
+    studies.drop_person(tx, person)
     # One event from a wrong clock must not shut a session's future out.
     unwanted = {session: min(time, now) for session, time in sessions.items()} | {person: now}
     Tombstones.opened(tx).bury(gone := remove(tx, ids), unwanted)

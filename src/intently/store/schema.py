@@ -14,7 +14,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0006"
+REVISION = "0007"
 
 metadata = MetaData()
 _Sequence = BigInteger().with_variant(Integer, "sqlite")
@@ -208,4 +208,22 @@ source_days = Table(
     Column("asked", BigInteger, nullable=False),
     Column("failed", BigInteger, nullable=False),
     Column("last_error", Text, nullable=False),
+)
+
+studies = Table(
+    "studies",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("first_day", Integer, nullable=False),
+    Column("last_day", Integer, nullable=False),
+    Column("consent", Text, nullable=False),
+)
+
+# Everyone who was invited to a study, with their answers. See `records.studies.Participant`.
+participants = Table(
+    "participants",
+    metadata,
+    Column("person", Text, primary_key=True),
+    Column("study", Text, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
 )

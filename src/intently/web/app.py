@@ -16,6 +16,7 @@ from intently.web import (
     pages,
     preferences,
     profile_pages,
+    study_pages,
 )
 from intently.web.api import api, healthz
 from intently.web.assets import asset
@@ -40,6 +41,7 @@ def _pages() -> Router:
         *(data_pages.delete_search, data_pages.delete_everything),
         *(dashboard_pages.dashboard_page, dashboard_pages.goals_page),
         *(demo_pages.compare, demo_pages.try_profile),
+        *study_pages.HANDLERS,
     ]
     return Router(
         "/",

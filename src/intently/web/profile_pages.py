@@ -44,6 +44,7 @@ def _profile(request: AnyRequest, **values: Any) -> Response[str]:
 
 @get("/profile", sync_to_thread=True)
 def profile_page(request: AnyRequest, done: FromQuery[str] = "") -> Response[str]:
+    visitor_of(request).browsing.studies.note_profile_view()
     return _profile(request, done=_DONE.get(done, ""))
 
 
