@@ -11,11 +11,11 @@ FEWEST_PEOPLE = 5
 USEFULNESS = ("useful_speed", "useful_results", "useful_overall")
 Score = tuple[Phase, tuple[str, ...]]  # the mean of those answers
 _PAIRS: dict[str, tuple[Score, Score]] = {
-    "Usefulness: after, less expected": (("after", USEFULNESS), ("before", USEFULNESS)),
-    "Usefulness: after, less midway": (("after", USEFULNESS), ("midway", USEFULNESS)),
-    "Results: after, less midway": (("after", ("quality",)), ("midway", ("quality",))),
+    "Usefulness: after minus expected": (("after", USEFULNESS), ("before", USEFULNESS)),
+    "Usefulness: after minus midway": (("after", USEFULNESS), ("midway", USEFULNESS)),
+    "Results: after minus midway": (("after", ("quality",)), ("midway", ("quality",))),
     **{
-        f"Results: Intently, less the usual engine ({phase})": (
+        f"Results: Intently minus the usual engine ({phase})": (
             (phase, ("quality",)),
             (phase, ("usual_quality",)),
         )
@@ -60,7 +60,7 @@ def comparisons(people: Sequence[PersonReport]) -> list[Comparison]:
         pairs = [(_points(person, *one), _points(person, *other)) for person in people]
         tests.append(_tested(name, [fmean(a) - fmean(b) for a, b in pairs if a and b]))
     distances = [p.use.rank_distance for p in people if p.use.rank_distance is not None]
-    return [*tests, _tested("Rank distance: the engine's rank, less Intently's", distances)]
+    return [*tests, _tested("Rank distance: the engine's rank minus Intently's", distances)]
 
 
 def means(people: Sequence[PersonReport], phase: Phase) -> list[Figure]:
