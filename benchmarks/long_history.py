@@ -14,7 +14,7 @@ from time import perf_counter, sleep, time
 from typing import Any
 
 from msgspec.json import encode
-from server import serving
+from server import connected, serving
 
 from intently import Intently
 
@@ -69,7 +69,7 @@ def main() -> None:
         intently.record(history(pages, events, rng))
         intently.learn()
         compare("Python", lambda request: intently.rank(**request), pages, rng)
-        with serving(folder) as ask:
+        with serving(folder) as port, connected(port) as ask:
             compare("HTTP", lambda request: ask("/v1/rank", encode(request)), pages, rng)
 
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from urllib.parse import quote
 
-from server import serving
+from server import connected, serving
 
 from intently import Intently
 
@@ -27,7 +27,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         with Intently(folder) as intently:
             intently.index(sys.argv[1])
-        with serving(folder) as ask:
+        with serving(folder) as port, connected(port) as ask:
             for query in (sys.argv[2:] or [*QUERIES]) * ROUNDS:
                 for name, path in PATHS.items():
                     start = perf_counter()

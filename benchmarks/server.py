@@ -1,11 +1,11 @@
-"""A real server on loopback, and one connection to it."""
+"""A real server on loopback, and connections to it."""
 
 import os
 import socket
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from time import sleep
 
@@ -15,15 +15,39 @@ Ask = Callable[..., bytes]
 
 
 @contextmanager
-def serving(folder: str) -> Iterator[Ask]:
-    """Yields a function that takes a path, and a body to post if there is one."""
+def serving(folder: str, *options: str) -> Iterator[int]:
+    """Yields its port, once it answers."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "intently", "serve", "--data", folder, "--port", str(port)]
+    command = [
+        sys.executable,
+        "-m",
+        "intently",
+        "serve",
+        "--data",
+        folder,
+        "--port",
+        str(port),
+        *options,
+    ]
     server = subprocess.Popen(
         command, env=os.environ | {"INTENTLY_API_KEY": KEY}, stdout=subprocess.DEVNULL
     )
-    connection = HTTPConnection("127.0.0.1", port, timeout=60)
+    try:
+        for _ in range(3000):
+            with suppress(ConnectionError), connected(port) as ask:
+                ask("/healthz")
+                break
+            sleep(0.02)
+        yield port
+    finally:
+        server.terminate()
+        server.wait()
+
+
+@contextmanager
+def connected(port: int) -> Iterator[Ask]:
+    """Yields a function that takes a path, and a body to post if there is one."""
     headers = {"Authorization": f"Bearer {KEY}"}
 
     def ask(path: str, body: bytes | None = None) -> bytes:
@@ -32,17 +56,8 @@ def serving(folder: str) -> Iterator[Ask]:
         if cookie := reply.getheader("set-cookie"):
             headers["Cookie"] = cookie.partition(";")[0]
         content = reply.read()
-        assert reply.status == 200, content
+        assert reply.status < 400, content
         return content
 
-    try:
-        for _ in range(600):
-            with suppress(ConnectionError):
-                connection.connect()
-                break
-            sleep(0.1)
+    with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
         yield ask
-    finally:
-        connection.close()
-        server.terminate()
-        server.wait()

@@ -1,6 +1,6 @@
 """A seeded log of simulated searchers. Its memory does not grow with its length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from random import Random
 from typing import get_args
@@ -36,7 +36,15 @@ GOOD_SECONDS, POOR_SECONDS = 60, 6  # the median dwell on a wanted page, and on 
 
 
 class Simulation:
-    def __init__(self, pages: Sequence[Document], users: int, seed: int) -> None:
+    def __init__(
+        self,
+        pages: Sequence[Document],
+        users: int,
+        seed: int,
+        serve: Callable[[Search], Search] | None = None,
+    ) -> None:
+        """`serve` may give a search another list or order."""
+        self._serve = serve
         self._rng, self._users, self._prefix = Random(seed), users, f"{SIMULATED}{seed}-"
         self._site = Site(pages, self._rng)
         self._words = list(self._site.goals)
@@ -75,9 +83,11 @@ class Simulation:
         )
         if rng.random() < MISTYPES:
             query, shown, results = query[1] + query[0] + query[2:], [], []
-        events: list[Event] = [
-            Search(id=search, time=time, user=user, query=query, results=results)
-        ]
+        asked = Search(id=search, time=time, user=user, query=query, results=results)
+        if self._serve:
+            asked = self._serve(asked)
+            shown = asked.order or [result.id for result in asked.results]
+        events: list[Event] = [asked]
         ids = (f"{search}-{n}" for n in count(1))
         for result in read_list(shown, site.meanings, goal.meaning, site.appeal, rng):
             fits = site.meanings[result] == goal.meaning

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from importlib.resources import as_file, files
-from itertools import cycle, islice
-from random import Random
+from itertools import cycle
 from typing import NamedTuple
 
 from intently.errors import InputError
-from intently.evaluation.searchers import simulate_clicks
 from intently.interests.decay import DAY_MS
 from intently.records.events import Click, Edit, Event, Search
 from intently.service.accounts import Accounts
@@ -20,8 +18,8 @@ QUERIES = (
     *("jaguar", "mercury", "java", "python", "apple", "bass"),
     *("crane", "mouse", "cell", "amazon", "virus", "bank"),
 )
-SEARCHES_A_QUERY, SAMPLE_DAYS = 80, 12
-HISTORY_MS = 28 * DAY_MS
+SAMPLE_DAYS = 12
+OPERATOR = "simulated-operator"
 
 
 class SampleProfile(NamedTuple):
@@ -62,28 +60,15 @@ def prepare_demo(intently: Intently) -> None:
         with as_file(files("intently") / "sample" / name) as pages:
             intently.index(pages)
     if not has_history:
+        from intently.service.demo_history import live_a_month  # loads all that learns
+
         accounts = Accounts(home)
         for user in PROFILES:
             accounts.change(accounts.vouched_for(user).name, is_welcomed=True)
-        intently.record([*_history(home), *_sample_profiles(home)])
+        accounts.change(accounts.vouched_for(OPERATOR).name, is_welcomed=True, is_admin=True)
+        live_a_month(home)
+        intently.record(_sample_profiles(home))
     intently.learn()
-
-
-def _history(home: Installation) -> Iterator[Event]:
-    rng, start = Random(0), now_ms() - HISTORY_MS
-    for query in QUERIES:
-        results = home.engine.search(query, home.settings.search_depth)
-        fields = {result.id: result.fields or {} for result in results}
-        meanings = {key: str(f["meaning"]) for key, f in fields.items() if f.get("word") == query}
-        searches = simulate_clicks(list(fields), meanings, rng)
-        for n, clicks in enumerate(islice(searches, SEARCHES_A_QUERY)):
-            search, time = f"simulated-{query}-{n}", start + rng.randrange(HISTORY_MS - 3_600_000)
-            user = f"simulated-{rng.randrange(300)}"
-            yield Search(id=search, time=time, user=user, query=query, results=results)
-            for k, result in enumerate(clicks, 1):
-                yield Click(
-                    id=f"{search}-{k}", time=time + k * 30_000, search=search, result=result
-                )
 
 
 def _sample_profiles(home: Installation) -> Iterator[Event]:

@@ -14,20 +14,24 @@ from intently.records.events import SIMULATED, Document, Event
 EPOCH, YEARS = date(1970, 1, 1), range(1971, 9000)
 
 
-def simulated_log(searches: int, users: int, days: int, first: date, seed: int) -> Iterator[Event]:
-    if first.year not in YEARS:
-        raise InputError(f"--first must be in the years {YEARS[0]} to {YEARS[-1]}")
-    start = (first - EPOCH).days * DAY_MS
+def sample_pages(prefix: str = "", time: int = 0) -> list[Document]:
     lines = (files("intently") / "sample" / "corpus.jsonl").read_bytes().splitlines()
-    pages = [
+    return [
         Document(
-            id=SIMULATED + page["id"],
-            time=start,
+            id=prefix + page["id"],
+            time=time,
             title=page["title"],
             snippet=page["text"],
             fields=page["fields"],
         )
         for page in map(msgspec.json.decode, lines)
     ]
+
+
+def simulated_log(searches: int, users: int, days: int, first: date, seed: int) -> Iterator[Event]:
+    if first.year not in YEARS:
+        raise InputError(f"--first must be in the years {YEARS[0]} to {YEARS[-1]}")
+    start = (first - EPOCH).days * DAY_MS
+    pages = sample_pages(SIMULATED, start)
     yield from pages
     yield from Simulation(pages, users, seed).events(searches, start, days * DAY_MS)

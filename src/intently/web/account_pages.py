@@ -17,12 +17,8 @@ from intently.web.visitors import form_of, go_to, local_path, set_session, visit
 
 
 def _is_sign_up_open(request: AnyRequest) -> bool:
-    """By default only where nothing suggests that other machines can reach the server."""
-    site = site_of(request)
-    if site.settings.sign_up is not None:
-        return site.settings.sign_up
-    is_shared = site.settings.allowed_hosts or site.settings.identity_header
-    return site.is_on_loopback and not (is_shared or proxy.is_forwarded(request))
+    chosen = site_of(request).settings.sign_up
+    return proxy.is_local(request) if chosen is None else chosen
 
 
 def _form(

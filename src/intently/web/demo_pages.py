@@ -1,10 +1,11 @@
-"""The demo's two sample profiles: side by side, or to try on."""
+"""The demo's sample accounts: two profiles side by side, or any to try on."""
 
 from litestar import Response, get, post
 from litestar.exceptions import NotFoundException
 from litestar.params import FromQuery, RawBody
 
 from intently.service import demo
+from intently.web import proxy
 from intently.web.account_pages import enter
 from intently.web.rendering import render
 from intently.web.site import AnyRequest, site_of
@@ -31,7 +32,9 @@ def compare(request: AnyRequest, q: FromQuery[str] = "") -> Response[str]:
 @post("/try", sync_to_thread=True)
 def try_profile(request: AnyRequest, body: RawBody) -> Response[str]:
     site, form = site_of(request), form_of(request, body)
-    if not site.is_demo or form.get("user") not in demo.PROFILES:
+    # The operator sees what every visitor searched for.
+    offered = [*demo.PROFILES, *[demo.OPERATOR] * proxy.is_local(request)]
+    if not site.is_demo or form.get("user") not in offered:
         raise NotFoundException
     account = site.accounts.vouched_for(form["user"])
     return enter(request, account, form.get("back", ""), joining=False)

@@ -27,7 +27,12 @@ def home_page(request: AnyRequest) -> Response[str]:
 def _home(request: AnyRequest) -> Response[str]:
     sources = site_of(request).home.sources.names()
     return render(
-        request, "home.html", sources=sources, samples=demo.QUERIES, profiles=demo.PROFILES
+        request,
+        "home.html",
+        sources=sources,
+        samples=demo.QUERIES,
+        profiles=demo.PROFILES,
+        operator=demo.OPERATOR,
     )
 
 

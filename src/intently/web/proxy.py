@@ -36,5 +36,11 @@ def named_user(connection: AnyConnection) -> str:
     return name.encode("latin-1").decode(errors="backslashreplace")
 
 
-def is_forwarded(connection: AnyConnection) -> bool:
-    return any(name in connection.headers for name in ("x-forwarded-for", "forwarded", "x-real-ip"))
+def is_local(connection: AnyConnection) -> bool:
+    """Whether nothing suggests that other machines can reach the server."""
+    site = site_of(connection)
+    is_forwarded = any(
+        name in connection.headers for name in ("x-forwarded-for", "forwarded", "x-real-ip")
+    )
+    is_shared = site.settings.allowed_hosts or site.settings.identity_header
+    return site.is_on_loopback and not (is_shared or is_forwarded)
