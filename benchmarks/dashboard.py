@@ -53,9 +53,8 @@ def measure(events: int, folder: str) -> None:
                 opening = thread.submit(lambda path=path: [admin(path) for _ in range(3)])
                 while not opening.done():
                     beside.append(milliseconds(searcher, "/v1/rank", RANK))
-            print(
-                f"  {name}: {usual:.0f} ms. Searches meanwhile: median {median(beside):.1f} ms, longest {max(beside):.0f}"
-            )
+            meanwhile = f"median {median(beside):.1f} ms, longest {max(beside):.0f}"
+            print(f"  {name}: {usual:.0f} ms. Searches meanwhile: {meanwhile}")
 
 
 if __name__ == "__main__":
