@@ -75,7 +75,7 @@ def test_a_bad_rank_request_is_explained(server, body, named):
         ({"type": "document", "id": "x", "fields": {"n": int(HUGE)}}, "$.fields"),
         ({"type": "search", "id": "x", "results": [], "order": ["a"]}, "`order`"),
         ({"type": "dwell", "id": "x", "search": "s", "result": "r", "seconds": -1}, "$.seconds"),
-        ({"type": "survey", "id": "x", "search": "s", "ratings": {"F1": 11}}, "$.ratings"),
+        ({"type": "survey", "id": "x", "search": "s", "ratings": {"F1": 11}}, "F1 (Response time)"),
     ],
     ids=short,
 )

@@ -36,7 +36,7 @@ KINDS = [
     ("bookmark", {**ON_A, "value": 0}),
     ("pointer", {**ON_A, "action": "hover"}),
     ("visit", {"search": "s", "url": "u", "referrer": "r", "title": "t", "excerpt": "e"}),
-    ("survey", {"search": "s", "ratings": {"F1": 10}}),
+    ("survey", {"search": "s", "ratings": {f"F{n}": 10 for n in range(1, 8)}}),
     ("edit", {"user": "ann", "action": "set_topic", "topic": "Arts", "value": 1.0}),
     ("edit", {"user": "ann", "action": "set_affinities", "affinities": {"Arts": 0.25}}),
     ("edit", {"user": "ann", "action": "set_site", "site": "example.org", "rule": "pin"}),

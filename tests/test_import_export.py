@@ -30,7 +30,7 @@ EVERY_KIND = [
     {"type": "shown", "id": "e0", **ON, "results": ["d2"], "view": "grouped", "page": 2},
     {"type": "click", "id": "e1", **ON, "result": "d2", "untrusted": True},
     {"type": "dwell", "id": "e2", **ON, "result": "d2", "seconds": 42.5},
-    {"type": "survey", "id": "e3", **ON, "ratings": {"F1": 10, "F10": 5}},
+    {"type": "survey", "id": "e3", **ON, "ratings": {f"F{n}": n for n in range(1, 11)}},
     {"type": "visit", "id": "e4", **ON, "url": "https://example.org/b", "excerpt": "a\nb"},
     {"type": "conversion", "id": "e5", **ON, "result": "d2", "action": "download"},
 ]

@@ -88,6 +88,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     source_seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] = 3.0
     anonymous_weight: Annotated[float, msgspec.Meta(ge=0)] = 20.0
     experiment: Experiment | None = None
+    survey_every: Annotated[int, msgspec.Meta(ge=0)] = 20
     retention_days: Positive | None = None
     max_results: Positive = 1000
     max_request_bytes: Positive = 16_000_000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from intently.behaviour.feedback import FeedbackSession, votes
-from intently.records.replies import QueryKind
+from intently.records.events import QueryKind
 
 NAVIGATIONAL_TOP_SHARE = 0.5
 NAVIGATIONAL_CLICKS = 1.5

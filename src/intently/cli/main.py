@@ -8,6 +8,7 @@ import sys
 import typer
 
 from intently.cli import (
+    dependency,
     events,
     experimenting,
     exporting,
@@ -45,6 +46,7 @@ for other_command in (
     people.rate,
     people.forget,
     reporting.report,
+    dependency.dependency,
     simulating.simulate,
     experimenting.experiment,
     studies.study,

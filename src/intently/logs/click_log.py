@@ -24,8 +24,8 @@ def read_log(
     roles = find_roles(header, options.columns)
     times = Times(options.time_zone, options.dates)
     notes += _described(header, roles, file)
-    top_rank, examples = _look_ahead(read, roles, options.dates is None)
-    times.order = options.dates or _date_order(examples)
+    top_rank, examples = look_ahead(read, roles, options.dates is None)
+    times.order = options.dates or date_order(examples)
     if times.order:
         notes.append(f"Dates have the {_FIRST[times.order]} first.")
     if top_rank == 0:
@@ -57,7 +57,7 @@ def _described(header: Sequence[str], roles: dict[str, int], file: LogFile) -> I
 _Examples = dict[tuple[DateOrder, ...], tuple[int, str]]  # the first line and date of each kind
 
 
-def _look_ahead(read: Reader, roles: dict[str, int], for_dates: bool) -> tuple[int, _Examples]:
+def look_ahead(read: Reader, roles: dict[str, int], for_dates: bool) -> tuple[int, _Examples]:
     """What any one row may settle for all the others: the top rank, and the order in dates."""
     dates = [roles[role] for role in ("time", "date") if role in roles and for_dates]
     results = [roles[role] for role in ("url", "result") if role in roles]
@@ -74,7 +74,7 @@ def _look_ahead(read: Reader, roles: dict[str, int], for_dates: bool) -> tuple[i
     return top_rank, examples
 
 
-def _date_order(examples: _Examples) -> DateOrder | None:
+def date_order(examples: _Examples) -> DateOrder | None:
     shown = [(orders[0], *example) for orders, example in examples.items() if len(orders) == 1]
     advice = "give --dates dmy or --dates mdy"
     if len(shown) == 2:

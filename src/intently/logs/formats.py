@@ -13,6 +13,7 @@ from intently.logs import (
     metarank,
     native,
     native_parquet,
+    rating_table,
     ubi,
 )
 from intently.logs.files import FileError
@@ -46,6 +47,7 @@ FORMATS: dict[LogFormat, Format] = {
     "bookmarks": Format(bookmarks.recognises, bookmarks.read),
 
     # Whatever has a header row
+    "ratings": Format(rating_table.recognises, rating_table.read),
     "table": Format(click_table.recognises, click_table.read),
 }  # fmt: skip
 

@@ -14,9 +14,10 @@ import msgspec
 from intently.errors import InputError
 from intently.logs.json_records import holds_array, json_records, split_array
 from intently.logs.log_file import LogFile, Record
-from intently.records.events import Event
+from intently.records.events import Event, Survey
 from intently.records.replies import RankRequest
 from intently.records.roles import as_text
+from intently.records.surveys import check_ratings
 
 T = TypeVar("T")
 _IDS = ("id", "user", "session", "search", "result", "query", "context", "topic")
@@ -26,7 +27,10 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def parse_event(source: object) -> Event:
     """From JSON text, or from the dictionary that it would give."""
-    return parse_as(source, cast(type[Event], Event))
+    event = parse_as(source, cast(type[Event], Event))
+    if type(event) is Survey:
+        check_ratings(event.ratings)
+    return event
 
 
 def parse_rank_request(source: object) -> RankRequest:
@@ -46,6 +50,8 @@ def read(file: LogFile) -> Iterator[Record]:
                 event = decode(text)
             except (ValueError, RecursionError):
                 event = parse_event(file.check(text, line))
+            if type(event) is Survey:
+                check_ratings(event.ratings)
             yield Record(line, (event,), text)
         except InputError as error:
             yield Record(line, (), text, str(error))
@@ -129,6 +135,8 @@ def _tidy(record: Any) -> Any:
             tidy[key] = as_text(tidy[key], first_only=key in ("url", "referrer"))
     if isinstance(tidy.get("time"), str | float):
         tidy["time"] = epoch_milliseconds(tidy["time"])
+    if tidy.get("type") == "survey" and isinstance(ratings := tidy.get("ratings"), dict):
+        check_ratings(ratings)  # msgspec would not name the factor
     for key in ("results", "order"):
         if isinstance(items := tidy.get(key), list):
             tidy[key] = [_tidy_item(item) for item in items]

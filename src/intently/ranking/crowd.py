@@ -5,8 +5,8 @@ from itertools import repeat
 
 import numpy as np
 
+from intently.records.events import QueryKind
 from intently.records.models import ClickTally
-from intently.records.replies import QueryKind
 from intently.text.arrays import Floats, totals
 
 PRIOR_CLICKS = 3.0

@@ -21,6 +21,7 @@ Place = Annotated[int, Meta(ge=1, le=1_000_000)]
 Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 Scalar = str | Int64 | float | bool | None
 Fields = dict[str, Scalar | list[Scalar]]
+QueryKind = Literal["navigational", "informational", "transactional"]
 Factor = Literal["F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10"]
 
 Probability = Annotated[float, Meta(ge=0, le=1)]

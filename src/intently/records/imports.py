@@ -12,6 +12,7 @@ LogFormat = Literal[
     "ubi",
     "metarank",
     "table",
+    "ratings",
     "native-parquet",
     "parquet",
     "access-log",

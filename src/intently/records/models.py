@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from intently.records.replies import QueryKind
+from intently.records.events import QueryKind
 from intently.settings import GoalMethod
 
 # Raise it when a stored model would be misread: older ones are then ignored until the next `learn`.

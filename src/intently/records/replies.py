@@ -1,7 +1,5 @@
 """Requests to the service, and its replies."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from intently.records.events import (
@@ -9,14 +7,14 @@ from intently.records.events import (
     Fields,
     Id,
     Query,
+    QueryKind,
     Result,
     Search,
     Time,
     refuse_epoch_seconds,
 )
 from intently.records.experiments import Arm
-
-QueryKind = Literal["navigational", "informational", "transactional"]
+from intently.records.surveys import Dependency
 
 
 class RankRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -113,6 +111,9 @@ class Erased(Struct, frozen=True):
 class SearchDetail(Struct, frozen=True):
     search: Search
     interactions: list[AnyInteraction]
+    satisfaction: float  # an estimate, from 0 to 1
+    satisfaction_basis: str  # says so in words
+    dependency: Dependency | None  # from its latest survey
 
 
 class GroupingScores(Struct, frozen=True):

@@ -1,12 +1,18 @@
 """The ten factors, and what their ratings come to."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from msgspec import Struct
 
-from intently.records.events import Factor
+from intently.errors import InputError
+from intently.records.events import Factor, QueryKind
 
 Capability = Literal["temporal", "functional", "geographical", "technical"]
+Level = Literal["I", "II", "III"]
+Grouping = Literal["search", "user", "query", "day", "all"]
+
+RATED_ONLY = "rated-only"  # the context, and the id's start, of a search known only by its ratings
 
 FACTORS: dict[Factor, str] = {
     "F1": "Response time",
@@ -20,12 +26,39 @@ FACTORS: dict[Factor, str] = {
     "F9": "Up to date",
     "F10": "Sites reliable",
 }
+NEEDED = tuple(FACTORS)[:7]
+
+
+def check_ratings(ratings: Mapping[Any, object]) -> None:
+    for factor, rating in ratings.items():
+        if factor not in FACTORS:
+            raise InputError(f"`ratings`: {factor!r:.40} is not one of the factors F1 to F10")
+        if type(rating) is not int or not 1 <= rating <= 10:
+            raise InputError(
+                f"`ratings`: {factor} ({FACTORS[factor]}) is {rating!r:.40},"
+                " not a whole number from 1 to 10"
+            )
+    if missing := [f"{factor} ({FACTORS[factor]})" for factor in NEEDED if factor not in ratings]:
+        raise InputError(f"`ratings`: no answer for {', '.join(missing)}; F1 to F7 are needed")
+
+
+class Question(Struct, frozen=True):
+    factor: Factor
+    name: str
+    text: str
+
+
+class SurveyForm(Struct, frozen=True):
+    search: str
+    query: str | None
+    kind: QueryKind | None
+    questions: list[Question]
 
 
 class Dependency(Struct, frozen=True):
     value: float
     published: float  # by the paper's rules, under which a better rating can score less
-    level: Literal["I", "II", "III"]
+    level: Level
     dependent: bool
     mean_rating: float
     capabilities: dict[Capability, float]  # mean ratings, from 1 to 10
@@ -58,6 +91,7 @@ class DependencyRow(Struct, frozen=True):
     surveys: int
     value: float
     published: float
+    level: Level  # the median
     dependent: float  # a share
     mean_rating: float
     temporal: float | None

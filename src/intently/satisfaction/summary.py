@@ -3,13 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
-from typing import Literal
 
 from intently.records.days import date_of
-from intently.records.surveys import FACTORS, DependencyRow, RatedSearch
+from intently.records.surveys import FACTORS, DependencyRow, Grouping, RatedSearch
 from intently.satisfaction.dependency import CAPABILITIES, dependency_of
-
-Grouping = Literal["search", "user", "query", "day", "all"]
 
 _KEYS: dict[Grouping, Callable[[RatedSearch], str]] = {
     "search": lambda rated: rated.search,
@@ -35,6 +32,7 @@ def dependency_rows(surveys: Iterable[RatedSearch], by: Grouping) -> list[Depend
             len(scores),
             round(fmean(score.value for score in scores), 3),
             round(fmean(score.published for score in scores), 3),
+            sorted(score.level for score in scores)[len(scores) // 2],
             round(fmean(score.dependent for score in scores), 3),
             round(fmean(score.mean_rating for score in scores), 2),
             *(_mean(score.capabilities.get(name) for score in scores) for name in CAPABILITIES),

@@ -11,13 +11,14 @@ from intently.interests.decay import DAY_MS
 from intently.records.dashboard import Dashboard, PoorQuery, PoorSearch, QueryRow, ShownResult
 from intently.records.days import LAST_DAY, date_of, day_of
 from intently.records.events import Dwell
-from intently.records.surveys import Calibration, DependencyRow
+from intently.records.surveys import Calibration, DependencyRow, Grouping
 from intently.satisfaction.dependency import dependency_of
-from intently.satisfaction.summary import Grouping, dependency_rows, weakest_factors
+from intently.satisfaction.summary import dependency_rows, weakest_factors
 from intently.service.demand import goals_in_demand
 from intently.service.digesting import digest
 from intently.service.experiment_report import live_verdict
 from intently.service.installation import Installation, now_ms
+from intently.service.surveying import calibrate
 from intently.store import counters, reading, reports, summing
 from intently.store.summing import QueryOrder, Span
 from intently.store.transaction import Transaction
@@ -51,6 +52,7 @@ def dashboard(home: Installation, span: Span) -> Dashboard:
 
 def refresh(home: Installation) -> None:
     digest(home)
+    calibrate(home)
     with home.database.reading() as tx:
         erasures, spans = counters.value(tx, "erased"), [ALL_TIME, *recent_spans(tx).values()]
         built = {_name(span): _Builder(home, tx, span).build() for span in spans}

@@ -7,7 +7,7 @@ from typing import Any, Self, get_args
 
 import msgspec
 
-from intently.errors import InputError, NotFoundError
+from intently.errors import InputError
 from intently.logs.files import Progress, TextFile
 from intently.logs.native import parse_as, parse_rank_request, split_events
 from intently.records.events import BaseEvent, Event, Rating, person_key
@@ -25,11 +25,13 @@ from intently.records.replies import (
     SearchReply,
 )
 from intently.records.sources import SearchOptions
-from intently.service import forgetting
+from intently.records.surveys import DependencyRow, Grouping, SurveyForm
+from intently.service import forgetting, surveying
 from intently.service.editing import apply_edits
 from intently.service.installation import Installation, new_id
 from intently.service.recording import record
 from intently.service.recording_ubi import record_ubi
+from intently.service.search_detail import detail_of, stored_episode
 from intently.service.searching import search
 from intently.service.topic_setup import change_topics, current_setup, summary_of
 from intently.settings import GoalMethod
@@ -118,7 +120,7 @@ class Intently:
         rating = parse_as({"type": "rating", "id": new_id(), **about}, Rating)
         if all(
             listed.id != rating.result
-            for listed in self.search_detail(rating.search).search.results
+            for listed in stored_episode(self.installation, rating.search).search.results
         ):
             raise InputError(f"`result` {result!r} is not in that search")
         self.record([rating])
@@ -153,11 +155,17 @@ class Intently:
         )
 
     def search_detail(self, search_id: str) -> SearchDetail:
-        with self.installation.database.reading() as tx:
-            episode = reading.episode(tx, search_id)
-        if episode is None:
-            raise NotFoundError(f"there is no search with the id {search_id!r}")
-        return SearchDetail(episode.search, episode.interactions)
+        return detail_of(self.installation, search_id)
+
+    def survey(self, search_id: str) -> SurveyForm:
+        """The questions that fit the kind of that search's query."""
+        return surveying.form_for(self.installation, search_id)
+
+    def dependency(self, by: Grouping = "day") -> list[DependencyRow]:
+        """The surveys' scores for each search, user, query or day, or over all of them."""
+        if by not in get_args(Grouping):
+            raise InputError(f"`by` must be one of: {', '.join(get_args(Grouping))}")
+        return surveying.scores(self.installation, by)
 
     def index(
         self, *paths: AnyPath, encoding: str = "utf-8", progress: Progress | None = None

@@ -21,6 +21,7 @@ from intently.records.replies import (
     SearchDetail,
     SearchReply,
 )
+from intently.records.surveys import DependencyRow, Grouping, SurveyForm
 from intently.service import forgetting
 from intently.settings import SafeSearch
 from intently.web.downloads import as_download
@@ -88,8 +89,20 @@ def ubi(request: AnyRequest, body: RawBody) -> Receipt:
 
 @get("/searches/{id:path}", sync_to_thread=True)
 def search_detail(request: AnyRequest, id: FromPath[str]) -> SearchDetail:
-    """One search and its interactions."""
+    """One search, its interactions, its estimated satisfaction and its dependency."""
     return site_of(request).intently.search_detail(_exact_id(request))
+
+
+@get("/survey", sync_to_thread=True)
+def survey(request: AnyRequest, search: FromQuery[str]) -> SurveyForm:
+    """The questions that fit a search. Send the answers as a `survey` event."""
+    return site_of(request).intently.survey(search)
+
+
+@get("/dependency", sync_to_thread=True)
+def dependency(request: AnyRequest, by: FromQuery[Grouping] = "day") -> list[DependencyRow]:
+    """What the surveys come to, for each search, user, query or day."""
+    return site_of(request).intently.dependency(by)
 
 
 @get("/profiles/{user:path}", sync_to_thread=True)
@@ -175,6 +188,8 @@ api = Router(
         events,
         ubi,
         search_detail,
+        survey,
+        dependency,
         profile,
         edit_profile,
         topics,

@@ -17,6 +17,7 @@ from intently.web import (
     preferences,
     profile_pages,
     study_pages,
+    survey_pages,
 )
 from intently.web.api import api, healthz
 from intently.web.assets import asset
@@ -31,6 +32,7 @@ FORM_BYTES = 64_000
 def _pages() -> Router:
     handlers = [
         *(pages.home_page, pages.search_page, pages.stored_page, pages.preview, marking.mark),
+        *(survey_pages.survey_page, survey_pages.answer, survey_pages.decline),
         *(browser_search.description, browser_search.complete),
         *(preferences.preferences_page, preferences.save_preferences),
         *(account_pages.login_page, account_pages.log_in, account_pages.log_out),

@@ -15,6 +15,7 @@ from intently.web.preferences import Preferences, browser_language, preferences_
 from intently.web.rendering import render
 from intently.web.results_view import Address, ResultsView
 from intently.web.site import AnyRequest, site_of
+from intently.web.survey_pages import is_offered
 from intently.web.visitors import options_as, visitor_of
 
 
@@ -68,6 +69,7 @@ def search_page(request: AnyRequest) -> Response[str]:
         has_images=bool(home.sources.names(images=True)),
         interests=top_topics(home),
         new_window=preferences.new_window,
+        offers_survey=is_offered(request, address.s),
     )
 
 

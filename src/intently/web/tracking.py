@@ -13,6 +13,7 @@ from intently.errors import InputError
 from intently.logs.native import parse_as
 from intently.records.events import Search
 from intently.records.replies import Receipt
+from intently.service.search_detail import stored_episode
 from intently.web import failures
 from intently.web.guards import within_browser_limit
 from intently.web.site import AnyConnection, AnyRequest, site_of
@@ -72,11 +73,11 @@ def track(request: AnyRequest, body: RawBody) -> Receipt:
         raise PermissionDeniedException("`token` is not valid, or has expired")
     _check(report.events)
     with _COUNTING:
-        detail = site.intently.search_detail(search)
-        earlier = sum(event.untrusted for event in detail.interactions)
+        episode = stored_episode(site.home, search)
+        earlier = sum(event.untrusted for event in episode.interactions)
         if earlier + len(report.events) > MOST_FOR_A_SEARCH:
             raise InputError(f"a search takes at most {MOST_FOR_A_SEARCH} events from browsers")
-        return site.intently.record(_vouched(event, detail.search) for event in report.events)
+        return site.intently.record(_vouched(event, episode.search) for event in report.events)
 
 
 def _check(events: list[dict[str, Any]]) -> None:
