@@ -131,6 +131,8 @@ def test_openapi_describes_every_route_and_body(client):
         "/v1/profiles/{user}",
         "/v1/topics",
         "/v1/experiment",
+        "/v1/survey",
+        "/v1/dependency",
     }
     assert set(re.findall(r'"#/components/schemas/(\w+)"', reply.text)) == set(schemas)
 

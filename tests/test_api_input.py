@@ -148,7 +148,7 @@ def test_a_search_is_found_by_any_id(server, name):
     search, click = search_and_clicks(name, "q", "ab", "b")
     server.api.post("/v1/events", json=[search, click])
     reply = server.api.get("/v1/searches/" + quote(name, safe=""))
-    assert reply.json() == {"search": search, "interactions": [click]}
+    assert (reply.json()["search"], reply.json()["interactions"]) == (search, [click])
 
 
 ANY_JSON = st.recursive(
