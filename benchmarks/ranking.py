@@ -7,7 +7,6 @@ without each family. The log needs at least 625 searches with a click.
 """
 
 import argparse
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from tempfile import TemporaryDirectory
@@ -16,17 +15,17 @@ import numpy as np
 from msgspec import structs
 
 from intently import Intently
+from intently.evaluation.click_rate import ClickRate
 from intently.ranking.fusion import Fusion
 from intently.ranking.signals import FAMILIES, SIGNALS, Signal
-from intently.ranking.training import HELD_OUT_SHARE, Example, fit, ndcg, scores_under
-from intently.records.events import Click, Event, Search
+from intently.ranking.training import HELD_OUT_SHARE, Example, fit, ndcg, ndcg_by, scores_under
+from intently.records.events import Event, Search
 from intently.records.models import TasteModel
 from intently.service.query_history import QueryHistory
 from intently.service.replay import Window, replay
 from intently.service.understanding import Moment
 from intently.store import reading
 from intently.text.arrays import Floats
-from intently.text.queries import query_key
 
 
 def replayed(intently: Intently) -> tuple[list[Example], TasteModel | None]:
@@ -40,20 +39,13 @@ def replayed(intently: Intently) -> tuple[list[Example], TasteModel | None]:
 
 
 def by_click_rate(events: Iterable[Event], examples: Sequence[Example]) -> Floats:
-    """A smoothed click rate for each query and result, up to the moment of each search."""
     wanted = {example.search: example for example in examples}
-    views, clicks = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
-    keys, counted, scores = dict[str, str](), set[tuple[str, str]](), dict[str, float]()
+    baseline, scores = ClickRate(), dict[str, float]()
     for event in events:
-        if isinstance(event, Search):
-            key = keys[event.id] = query_key(event.query, event.context)
-            if example := wanted.get(event.id):
-                rates = [(clicks[key, r] + 1) / (views[key, r] + 6) for r in example.results]
-                scores[event.id] = ndcg(np.array(rates), example.clicked)
-            views.update((key, result.id) for result in event.results)
-        elif isinstance(event, Click) and (event.search, event.result) not in counted:
-            counted.add((event.search, event.result))
-            clicks[keys.get(event.search, ""), event.result] += 1
+        if isinstance(event, Search) and (example := wanted.get(event.id)):
+            rates = baseline.rates(event, example.results)
+            scores[event.id] = ndcg_by(np.array(rates), example.clicked)
+        baseline.see(event)
     return np.array([scores[example.search] for example in examples])
 
 
@@ -80,9 +72,9 @@ def main() -> None:
     def learned(some: Sequence[Example]) -> Floats:
         return scores_under(Fusion(fit(some[:cut], taste)), some[cut:])
 
-    shown = np.array([ndcg(np.zeros(len(e.clicked)), e.clicked) for e in held_out])
+    shown = np.array([ndcg(e.clicked) for e in held_out])
     repeats = [
-        ndcg(e.values[Signal.REPEATS] + e.values[Signal.CLICKED], e.clicked) for e in held_out
+        ndcg_by(e.values[Signal.REPEATS] + e.values[Signal.CLICKED], e.clicked) for e in held_out
     ]
     rows = {
         "The order shown": shown,

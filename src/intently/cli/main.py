@@ -9,6 +9,7 @@ import typer
 
 from intently.cli import (
     dependency,
+    evaluating,
     events,
     experimenting,
     exporting,
@@ -45,6 +46,7 @@ for other_command in (
     people.profile,
     people.rate,
     people.forget,
+    evaluating.evaluate,
     reporting.report,
     dependency.dependency,
     simulating.simulate,

@@ -47,10 +47,11 @@ class Site:
             by_word[str((page.fields or {})["word"])].append(page)
         # The engine cannot tell which meaning a bare word has.
         self.lists = {word: _listed(some) for word, some in by_word.items()}
-        self.goals = {
-            word: [Goal(word, m, some, rng) for m in dict.fromkeys(map(meaning_of, some))]
+        self.goals = [
+            Goal(word, meaning, some, rng)
             for word, some in by_word.items()
-        }
+            for meaning in dict.fromkeys(map(meaning_of, some))
+        ]
 
 
 def meaning_of(page: Document) -> str:

@@ -47,7 +47,8 @@ class Simulation:
         self._serve = serve
         self._rng, self._users, self._prefix = Random(seed), users, f"{SIMULATED}{seed}-"
         self._site = Site(pages, self._rng)
-        self._words = list(self._site.goals)
+        self._goals = self._site.goals
+        self._interests = [[g for g in self._goals if g.meaning in some] for some in INTERESTS]
 
     def events(self, searches: int, start: int, span: int) -> Iterator[Event]:
         """Each search comes with all that followed it, so neighbours may overlap in time."""
@@ -66,10 +67,9 @@ class Simulation:
         return int(choices * self._rng.random() ** 1.5)
 
     def _goal_of(self, user: str) -> Goal:
-        goals = self._site.goals[self._words[self._skewed(len(self._words))]]
+        goals = self._goals
         if self._rng.random() < FOLLOWS_INTEREST:
-            interest = INTERESTS[crc32(user.encode()) % len(INTERESTS)]
-            goals = [goal for goal in goals if goal.meaning in interest] or goals
+            goals = self._interests[crc32(user.encode()) % len(INTERESTS)]
         return goals[self._skewed(len(goals))]
 
     def _search(

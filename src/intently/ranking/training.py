@@ -45,14 +45,19 @@ class Example(Struct, frozen=True):
     placement: Floats
 
 
-def ndcg(scores: Floats, clicked: Floats) -> float:
-    top = clicked[np.argsort(-scores, kind="stable")[:10]]
+def ndcg(clicked: Floats) -> float:
+    """At 10, for a list with a 1 at each clicked place."""
+    top = clicked[:10]
     return float(top @ _DISCOUNTS[: len(top)] / _DISCOUNTS[: int(clicked.sum())].sum())
+
+
+def ndcg_by(scores: Floats, clicked: Floats) -> float:
+    return ndcg(clicked[np.argsort(-scores, kind="stable")])
 
 
 def scores_under(fusion: Fusion, examples: Sequence[Example]) -> Floats:
     return np.array(
-        [ndcg(fusion.credits(e.values).sum(axis=0) + e.placement, e.clicked) for e in examples]
+        [ndcg_by(fusion.credits(e.values).sum(axis=0) + e.placement, e.clicked) for e in examples]
     )
 
 

@@ -10,6 +10,7 @@ import msgspec
 from intently.errors import InputError
 from intently.logs.files import Progress, TextFile
 from intently.logs.native import parse_as, parse_rank_request, split_events
+from intently.records.evaluations import LATEST_SEARCHES, Evaluation, Stage
 from intently.records.events import BaseEvent, Event, Rating, person_key
 from intently.records.experiments import ExperimentReport
 from intently.records.exports import Budget, ExportFormat, JudgmentSummary, Release
@@ -266,3 +267,13 @@ class Intently:
         except msgspec.ValidationError as error:
             raise InputError(str(error)) from None
         return publish(self.installation, checked, users_only, dry_run)
+
+    def evaluate(
+        self, *, latest: int = LATEST_SEARCHES, progress: Stage | None = None
+    ) -> Evaluation:
+        """Replay the last fifth of the searches, `latest` at most. Only the verdict is kept."""
+        from intently.service.evaluating import evaluate
+
+        if type(latest) is not int or latest < 1:
+            raise InputError("`latest` must be a whole number, 1 or more")
+        return evaluate(self.installation, latest, progress or (lambda *_: None))
