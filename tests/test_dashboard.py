@@ -120,6 +120,15 @@ def test_a_poor_search_opens_on_what_was_shown_and_its_weakest_factors(intently)
     assert board.dependency["user"][0].of == "u0"
 
 
+def test_ratings_without_a_search_count_as_surveys_and_not_as_searches(intently, tmp_path):
+    (tmp_path / "ratings.csv").write_text("user,query,F1,F2,F3,F4,F5,F6,F7\nann,q,2,2,2,2,2,2,2\n")
+    intently.import_files(tmp_path / "ratings.csv")
+    intently.record(lifted("s"))
+    board = board_of(intently)
+    assert ([day.searches for day in board.days], board.no_clicks) == ([1], [])
+    assert board.dependency["all"][0].surveys == 1
+
+
 def test_a_goal_in_demand_that_the_engine_buries_is_named(intently):
     results = sorted(sample_results("jaguar"), key=lambda result: "console" in result["id"])
     wanted = [[r["id"] for r in results if meaning in r["id"]] for meaning in ("console", "cat")]

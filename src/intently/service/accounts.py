@@ -14,7 +14,7 @@ from intently.errors import InputError, NotFoundError
 from intently.records.accounts import Account
 from intently.records.events import Edit, person_key
 from intently.service.installation import Installation, new_id, now_ms
-from intently.store import accounts, reading
+from intently.store import accounts, reading, studies
 from intently.store.transaction import Transaction
 
 LOGIN_MS = 90 * 86_400_000
@@ -107,9 +107,10 @@ class Accounts:
             accounts.save_flags(tx, structs.replace(_existing(tx, name), **flags))
 
     def remove(self, name: str) -> None:
-        """Their events stay."""
+        """Their events stay. Their consent to a study must not pass to the name's next owner."""
         with self._database.writing() as tx:
-            accounts.remove(tx, _existing(tx, name).name)
+            accounts.remove(tx, name := _existing(tx, name).name)
+            studies.drop_person(tx, str(person_key(name, None)))
 
     def log_in(self, account: Account, old_session: str, *, joining: bool = True) -> str:
         """Returns a new session. What was done in the old one joins the account's profile."""

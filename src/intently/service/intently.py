@@ -30,6 +30,7 @@ from intently.records.surveys import DependencyRow, Grouping, SurveyForm
 from intently.service import forgetting, surveying
 from intently.service.editing import apply_edits
 from intently.service.installation import Installation, new_id
+from intently.service.participation import Participation
 from intently.service.recording import record
 from intently.service.recording_ubi import record_ubi
 from intently.service.search_detail import detail_of, stored_episode
@@ -191,7 +192,9 @@ class Intently:
         if user is not None and asked.user is None:
             raise InputError("`user` is empty")
         with self.installation.database.reading() as tx:
-            yield from reading.all_events(tx, person_key(asked.user, None))
+            yield from reading.all_events(tx, person := person_key(asked.user, None))
+        if person and asked.user:
+            yield from Participation(self.installation, person).as_events(asked.user)
 
     def forget(self, *users: str, sessions: bool = False) -> int:
         """Erase people, from the models and the files too. Returns how many events went."""

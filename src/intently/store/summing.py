@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Select, bindparam, case, func, select
 from intently.records.dashboard import Day, QueryRow
 from intently.records.days import date_of
 from intently.records.events import Factor
-from intently.records.surveys import RatedSearch
+from intently.records.surveys import RATED_ONLY, RatedSearch
 from intently.store.schema import facts
 from intently.store.transaction import Transaction
 
@@ -30,7 +30,7 @@ def _scoring(scores: ColumnElement[Any]) -> ColumnElement[Any]:
 
 
 def _summing(*columns: ColumnElement[Any]) -> Select[Any]:
-    return select(*columns).where(_IN_SPAN)
+    return select(*columns).where(_IN_SPAN, _f.context != RATED_ONLY)
 
 
 _LAST_DAY = select(func.max(_f.day)).where(_f.day <= bindparam("today"))
@@ -68,8 +68,8 @@ _WORST = (
 )
 _WORST_OF_QUERY = _WORST.where(_f.query_key == bindparam("key"))
 _RATED = (
-    _summing(_f.id, _f.person, _f.query, _f.day, _f.satisfaction, _f.ratings)
-    .where(_f.ratings.is_not(None))
+    select(_f.id, _f.person, _f.query, _f.day, _f.satisfaction, _f.ratings)
+    .where(_IN_SPAN, _f.ratings.is_not(None))
     .order_by(_f.day.desc(), _f.id)
     .limit(bindparam("most"))
 )

@@ -7,6 +7,7 @@ import os
 import platform
 import signal
 import socket
+import sys
 import threading
 from functools import partial
 from pathlib import Path
@@ -53,6 +54,9 @@ def _load(data: Path, address: str, overrides: dict[str, Any]) -> Any:
 
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     app = FastLane(create_app(Intently(data, **overrides), address))
+    sys.setswitchinterval(
+        0.0003
+    )  # a search gives up the GIL often, and must get it back from a slow page
     _return_free_memory()
     gc.freeze()  # or every full collection would walk all that start-up made
     return app
