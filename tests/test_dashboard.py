@@ -6,6 +6,7 @@ import io
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import astuple
 
 from intently import Intently
 from intently.evaluation.answer import is_it_helping
@@ -99,10 +100,8 @@ def test_figures_kept_up_step_by_step_equal_those_made_at_once(intently, tmp_pat
     for part in range(3):
         intently.record(events[part::3])
         board = board_of(intently)
-    assert (board.days, board.poor_searches) == (
-        pytest.approx(expected.days),
-        expected.poor_searches,
-    )
+    assert list(map(astuple, board.days)) == [pytest.approx(astuple(day)) for day in expected.days]
+    assert board.poor_searches == expected.poor_searches
 
 
 def test_a_poor_search_opens_on_what_was_shown_and_its_weakest_factors(intently):

@@ -8,6 +8,7 @@ from intently.interests.decay import DAY_MS
 from intently.records.events import person_key
 from intently.service import rejects
 from intently.service.installation import Installation, now_ms
+from intently.service.scratch import drop_twins
 from intently.store import accounts, counters, erasing, reading
 
 
@@ -65,6 +66,7 @@ def scrub(home: Installation, erasures: int) -> None:
         if counters.value(tx, "scrubbed") >= erasures:
             return
     rejects.blank_erased_rows(home)
+    drop_twins(home)
     sweep_texts(home.database)
     home.database.scrub()
     with home.database.writing() as tx:

@@ -18,12 +18,16 @@ ABANDONED_SECONDS = 86_400
 _NOT_COPIED = ("retention_days", "sources", "experiment")
 
 
+def drop_twins(home: Installation, older_than: float = 0) -> None:
+    for left in home.folder.glob(PREFIX + "*"):
+        if time.time() - left.stat().st_mtime >= older_than:
+            shutil.rmtree(left, ignore_errors=True)
+
+
 @contextmanager
 def scratch_twin(home: Installation) -> Iterator[Installation]:
     """Inside the data folder, which is private and has room for a log."""
-    for left in home.folder.glob(PREFIX + "*"):  # by a process that was killed outright
-        if time.time() - left.stat().st_mtime > ABANDONED_SECONDS:
-            shutil.rmtree(left, ignore_errors=True)
+    drop_twins(home, ABANDONED_SECONDS)  # left by a process that was killed outright
     settings = {k: v for k, v in msgspec.to_builtins(home.settings).items() if k not in _NOT_COPIED}
     settings["max_results"] = 10**9  # the limit may have been higher when the log was made
     if (name := home.settings.encoder) and (home.folder / name).is_dir():
