@@ -175,6 +175,30 @@ def test_dates_narrow_it_and_its_csv_holds_no_formula(intently, admin):
         assert admin.client.get("/dashboard?" + query).status_code in (400, 404)
 
 
+def test_a_download_holds_the_rows_that_the_page_leaves_out(intently, admin):
+    ratings = {f"F{n}": 5 for n in range(1, 8)}
+    for n in range(180):
+        survey = {"type": "survey", "id": f"v{n}", "search": f"s{n}", "ratings": ratings}
+        search = search_and_clicks(f"s{n}", f"q{n % 60}", IDS, [], user=f"u{n % 60}")
+        intently.record([*search, survey])
+    assert len(board_of(intently).no_clicks) == 50
+    for table in ("least-satisfying", "no-clicks", "dependency-by-query", "dependency-by-user"):
+        assert len(admin.client.get(f"/dashboard?table={table}").text.splitlines()) == 61
+
+
+def test_a_query_that_changes_when_normalised_twice_does_not_stop_learning(intently):
+    query = "\u00df\u0301"  # folds to "ss" and an accent, which then joins the last "s"
+    intently.record([e for n in range(3) for e in lifted(f"s{n}", query=query)])
+    assert board_of(intently).poor_queries[0].row.searches == 3
+
+
+def test_imported_ratings_show_before_there_is_any_search(intently, admin, tmp_path):
+    (tmp_path / "ratings.csv").write_text("user,query,F1,F2,F3,F4,F5,F6,F7\nann,q,2,2,2,2,2,2,2\n")
+    intently.import_files(tmp_path / "ratings.csv")
+    intently.learn()
+    assert "Lowest dependency, by user" in admin.open("/dashboard").text()
+
+
 def test_a_failing_source_shows_in_the_report(tmp_path):
     with (
         SearXNG() as searxng,

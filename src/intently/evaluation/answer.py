@@ -46,7 +46,7 @@ def is_it_helping(board: Dashboard, replay: Verdict | None) -> Answer:
     if not reasons:
         clicked = sum(day.with_a_click for day in board.days)
         reasons = [
-            f"There are {clicked:,} searches with a click, and too few in an order of Intently's own."
+            f"Searches with a click: {clicked:,}. Too few were in an order of Intently's own."
         ]
     untried = [] if replay else ["`intently evaluate` replays the log against the engine's order."]
     return Answer("Too early to tell", "undecided", reasons + untried + advice)

@@ -22,11 +22,11 @@ from intently.service.surveying import calibrate
 from intently.store import counters, reading, reports, summing
 from intently.store.summing import QueryOrder, Span
 from intently.store.transaction import Transaction
-from intently.text.queries import query_key
 
 ALL_TIME: Span = {"first": 0, "last": LAST_DAY}
 RECENT_DAYS = (7, 30)
 ROWS, CLOSE_LOOKS, COMMON_QUERIES, RESULTS_SHOWN = 50, 10, 500, 10
+EVERY_ROW = 2**31 - 1
 
 
 def span_of(first: date | None, last: date | None) -> Span:
@@ -48,6 +48,17 @@ def _name(span: Span) -> str:
 def dashboard(home: Installation, span: Span) -> Dashboard:
     with home.database.reading() as tx:
         return reports.load(tx, _name(span), Dashboard) or _Builder(home, tx, span).build()
+
+
+def all_queries(home: Installation, span: Span, order: QueryOrder) -> list[QueryRow]:
+    """The whole of a list whose top the dashboard keeps."""
+    with home.database.reading() as tx:
+        return _Builder(home, tx, span).queries(order, EVERY_ROW)
+
+
+def all_dependency(home: Installation, span: Span, by: Grouping) -> list[DependencyRow]:
+    with home.database.reading() as tx:
+        return _Builder(home, tx, span).dependency(by, EVERY_ROW)
 
 
 def refresh(home: Installation) -> None:
@@ -89,30 +100,28 @@ class _Builder:
             rank_scoring_gain=mean_of(gains),
             experiment=live_verdict(self._home, tx),
             calibration=self._calibration,
-            poor_queries=list(
-                map(self._poor_query, self._queries("least satisfying", CLOSE_LOOKS))
-            ),
+            poor_queries=list(map(self._poor_query, self.queries("least satisfying", CLOSE_LOOKS))),
             poor_searches=self._poor_searches(),
-            no_results=self._queries("no results", ROWS),
-            no_clicks=self._queries("no clicks", ROWS),
+            no_results=self.queries("no results", ROWS),
+            no_clicks=self.queries("no clicks", ROWS),
             ambiguous=ambiguous,
-            neglected=neglected[:ROWS],
-            dependency={by: self._dependency(by) for by in groupings},
+            neglected=neglected,
+            dependency={by: self.dependency(by, ROWS) for by in groupings},
         )
 
-    def _queries(self, order: QueryOrder, most: int) -> list[QueryRow]:
+    def queries(self, order: QueryOrder, most: int) -> list[QueryRow]:
         calibrated = self._calibration.applied
         return [
             structs.replace(row, estimated_satisfaction=calibrated(row.estimated_satisfaction))
             for row in summing.queries(self._tx, self._span, order, most)
         ]
 
-    def _dependency(self, by: Grouping) -> list[DependencyRow]:
+    def dependency(self, by: Grouping, most: int) -> list[DependencyRow]:
         rows = dependency_rows(self._rated, by)
-        return rows if by == "day" else sorted(rows, key=lambda r: (r.value, r.mean_rating))[:ROWS]
+        return rows if by == "day" else sorted(rows, key=lambda r: (r.value, r.mean_rating))[:most]
 
     def _poor_query(self, row: QueryRow) -> PoorQuery:
-        [worst] = summing.worst_searches(self._tx, self._span, 1, query_key(row.query, row.context))
+        [worst] = summing.worst_searches(self._tx, self._span, 1, row)
         surveys = [rated for rated in self._rated if rated.query == row.query]
         return PoorQuery(row, weakest_factors(surveys), self._poor_search(*worst))
 

@@ -66,7 +66,12 @@ _WORST = (
     .order_by(_f.satisfaction, _f.day.desc(), _f.id)
     .limit(bindparam("most"))
 )
-_WORST_OF_QUERY = _WORST.where(_f.query_key == bindparam("key"))
+# The key is looked up, as normalising a normalised query can change it again.
+_same = facts.alias().c
+_KEY = select(_same.query_key).where(
+    _same.query == bindparam("query"), _same.context == bindparam("context")
+)
+_WORST_OF_QUERY = _WORST.where(_f.query_key == _KEY.limit(1).scalar_subquery())
 _RATED = (
     select(_f.id, _f.person, _f.query, _f.day, _f.satisfaction, _f.ratings)
     .where(_IN_SPAN, _f.ratings.is_not(None))
@@ -95,12 +100,12 @@ def queries(tx: Transaction, span: Span, order: QueryOrder, most: int) -> list[Q
 
 
 def worst_searches(
-    tx: Transaction, span: Span, most: int, key: str | None = None
+    tx: Transaction, span: Span, most: int, of: QueryRow | None = None
 ) -> list[tuple[str, float]]:
     """Ids and estimates, of all queries or of one."""
-    if key is None:
+    if of is None:
         return tx.rows(_WORST, most=most, **span)
-    return tx.rows(_WORST_OF_QUERY, most=most, key=key, **span)
+    return tx.rows(_WORST_OF_QUERY, most=most, query=of.query, context=of.context, **span)
 
 
 def rated_searches(tx: Transaction, span: Span, most: int = LATEST_SURVEYS) -> list[RatedSearch]:

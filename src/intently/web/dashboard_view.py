@@ -2,9 +2,10 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.resources import files
 from io import BytesIO
-from typing import Any
+from typing import Any, get_args
 
 from markupsafe import Markup
 from msgspec import Struct, structs
@@ -20,7 +21,7 @@ from intently.records.dashboard import (
     SourceHealth,
 )
 from intently.records.measures import Verdict
-from intently.records.surveys import DependencyRow
+from intently.records.surveys import DependencyRow, Grouping
 from intently.service import dashboard
 from intently.service.goal_report import explore
 from intently.service.installation import Installation
@@ -31,11 +32,12 @@ from intently.web.templating import TEMPLATES
 
 EXPLORED_IN_A_FILE = 5
 
-Tables = dict[str, tuple[type[Struct], Sequence[Struct]]]
+Tables = dict[str, tuple[type[Struct], Callable[[], Sequence[Struct]]]]
 
 
 class DashboardView:
     def __init__(self, home: Installation, span: Span) -> None:
+        self._home, self._span = home, span
         self.board: Dashboard = dashboard.dashboard(home, span)
         with home.database.reading() as tx:
             self.answer = is_it_helping(self.board, reports.load(tx, reports.EVALUATION, Verdict))
@@ -43,25 +45,28 @@ class DashboardView:
             self.is_simulated = reading.has_simulated(tx)
 
     def tables(self) -> Tables:
+        """The page shows the top of a list, and its download holds it all."""
         board = self.board
+        queries = partial(dashboard.all_queries, self._home, self._span)
+        dependency = partial(dashboard.all_dependency, self._home, self._span)
         return {
-            "days": (Day, board.days),
-            "least-satisfying": (QueryRow, [poor.row for poor in board.poor_queries]),
-            "no-results": (QueryRow, board.no_results),
-            "no-clicks": (QueryRow, board.no_clicks),
-            "ambiguous": (AmbiguousQuery, board.ambiguous),
-            "neglected-goals": (NeglectedGoal, board.neglected),
+            "days": (Day, lambda: board.days),
+            "least-satisfying": (QueryRow, partial(queries, "least satisfying")),
+            "no-results": (QueryRow, partial(queries, "no results")),
+            "no-clicks": (QueryRow, partial(queries, "no clicks")),
+            "ambiguous": (AmbiguousQuery, lambda: board.ambiguous),
+            "neglected-goals": (NeglectedGoal, lambda: board.neglected),
             **{
-                f"dependency-by-{by}": (DependencyRow, rows)
-                for by, rows in board.dependency.items()
+                f"dependency-by-{by}": (DependencyRow, partial(dependency, by))
+                for by in get_args(Grouping)
             },
-            "sources": (SourceHealth, self.sources),
+            "sources": (SourceHealth, lambda: self.sources),
         }
 
     def csv(self, name: str) -> bytes:
         kind, rows = self.tables()[name]
         rounded = (
-            [round(v, 4) if isinstance(v, float) else v for v in structs.astuple(r)] for r in rows
+            [round(v, 4) if isinstance(v, float) else v for v in structs.astuple(r)] for r in rows()
         )
         write_csv(stream := BytesIO(), kind.__struct_fields__, rounded)
         return stream.getvalue()
