@@ -187,6 +187,24 @@ def test_our_own_page_shows_a_plain_list_in_every_view_of_the_search(running, se
     for page in (first, again):
         assert 'data-intently-view="flat"' in page
         assert "Meanings" not in page
+        assert ">Grouped<" not in page
+        assert 'aria-current="true">Flat<' in page
+
+
+def test_the_arm_with_intently_as_usual_is_offered_groups(running):
+    with running(HOLDOUT | {"share": 1e-12, "visitors": True}) as intently:
+        intently.index(SAMPLE_CORPUS)
+        with TestClient(create_app(intently), base_url="http://127.0.0.1") as client:
+            assert 'aria-current="true">Grouped<' in client.get("/search?q=jaguar").text
+        assert intently.experiment().searches == 1
+
+
+def test_the_latest_of_two_experiments_on_one_day_is_reported(running):
+    for time_of_day, name in enumerate("abcdef"):
+        with running(INTERLEAVING | {"name": name}) as intently:
+            search_for(intently, "d0", START + time_of_day, user="u")
+        with running(None) as intently:
+            assert intently.experiment().setup.name == name
 
 
 @pytest.mark.parametrize(("format", "name"), [("native", "log.jsonl"), ("parquet", "log.parquet")])
