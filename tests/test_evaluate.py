@@ -145,6 +145,30 @@ def test_it_says_what_it_left_out(intently):
     assert len(found.notes) == 2
 
 
+def test_it_warns_that_searches_with_no_person_may_not_be_independent(intently):
+    for n in range(10):
+        intently.record(search_and_clicks(f"s{n}", "q", IDS, "b", START + n * 60_000))
+    [note] = intently.evaluate().notes
+    assert "no user or session: 2 of" in note
+
+
+@pytest.mark.parametrize(
+    ("results", "kept", "scored"),
+    [
+        ("abab", slice(None), 2),
+        ("", slice(None), 0),
+        ("xy", slice(None), 0),
+        ("ab", slice(1, 2), 0),
+    ],
+    ids=["repeated results", "no results", "a click on nothing listed", "clicks alone"],
+)
+def test_an_odd_log_is_undecided(intently, results, kept, scored):
+    for n in range(10):
+        intently.record(search_and_clicks(f"s{n}", "q", results, "b", START + n * 60_000)[kept])
+    found = intently.evaluate()
+    assert (found.verdict.outcome, found.coverage.scored) == ("undecided", scored)
+
+
 def test_an_empty_log_is_undecided_and_a_bad_limit_is_refused(intently):
     done = run("evaluate", "--data", intently.installation.folder)
     assert (done.returncode, done.stdout.split(".")[0]) == (0, "Undecided")

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from intently.evaluation.answer import LEAST_CLICKED_SEARCHES, SIGNIFICANT
 from intently.evaluation.comparing import by_click_entropy, compare, goal_scores, slice_of
-from intently.evaluation.scoring import Scored
+from intently.evaluation.scoring import NO_ONE, Scored
 from intently.records.evaluations import Coverage, Evaluation, Measure, Slice
 from intently.records.measures import Verdict
 
@@ -18,7 +18,7 @@ def findings(rows: Sequence[Scored], coverage: Coverage, today: date) -> Evaluat
     overall, fair = slice_of(rows), slice_of([row for row in rows if not row.in_own_order])
     return Evaluation(
         _verdict(overall, fair, coverage, today),
-        _notes(coverage),
+        _notes(coverage, sum(row.person.startswith(NO_ONE) for row in rows)),
         coverage,
         {measure: compare(rows, measure) for measure in get_args(Measure) if rows},
         overall,
@@ -68,15 +68,24 @@ def _verdict(overall: Slice | None, fair: Slice | None, coverage: Coverage, toda
     return Verdict("undecided", f"{figures(overall)} {doubt}")
 
 
-def _notes(seen: Coverage) -> list[str]:
+def _notes(seen: Coverage, unowned: int) -> list[str]:
+    simulated = (
+        "The log holds simulated searches. They were made so that personal interests matter,"
+        " so a win on them shows only that the tooling works."
+    )
     own_order = (
         f"Shown in Intently's own order: {seen.in_own_order:,} of the scored searches. People click"
         " what comes first, so these flatter Intently. A live experiment is the fair test."
     )
+    no_one = (
+        f"With no user or session: {unowned:,} of the scored searches. Each counts as a person,"
+        " so if a few people made them, the intervals and the verdict are too sure."
+    )
     notes = {
-        "The log holds simulated searches, which say nothing about real people.": seen.is_simulated,
+        simulated: seen.is_simulated,
         f"Only the latest {seen.replayed:,} searches were replayed, to bound the time.": seen.is_capped,
         own_order: seen.in_own_order,
+        no_one: unowned,
         f"Left out, with no click: {seen.without_a_click:,}.": seen.without_a_click,
         f"Left out, as partial searches know only their clicks: {seen.partial:,}.": seen.partial,
     }

@@ -16,6 +16,7 @@ from intently.records.evaluations import Measure
 from intently.records.replies import Goal, RankReply
 
 RANDOM_SPLITS = 3
+NO_ONE = "search:"  # begins the `person` of a search with no user or session
 
 
 class Scored(NamedTuple):
@@ -54,7 +55,7 @@ def score(episode: Episode, by_click_rate: list[str], reply: RankReply) -> Score
     # Results from a site that the person blocked are not in the reply, and count as last.
     ours = list(dict.fromkeys([*(result.id for result in reply.results), *engines]))
     return Scored(
-        episode.person() or "search:" + search.id,
+        episode.person() or NO_ONE + search.id,
         search.order not in (None, engines),
         reply.click_entropy,
         best_rank_score(len(clicked)),
