@@ -15,3 +15,14 @@ class NotFoundError(IntentlyError, LookupError):
 
 class UnavailableError(IntentlyError):
     """The database or the index cannot be used at present."""
+
+
+class BusyError(UnavailableError):
+    """Another writer kept the database for longer than this one would wait."""
+
+
+class DamagedError(UnavailableError):
+    """A published model cannot be used."""
+
+    def __init__(self, message: str = "a model is damaged: run `intently learn`") -> None:
+        super().__init__(message)

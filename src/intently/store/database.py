@@ -5,12 +5,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, PoolProxiedConnection, create_engine, event, exc, inspect, text
 
-from intently.errors import IntentlyError, UnavailableError
+from intently.errors import BusyError, IntentlyError, UnavailableError
 from intently.store.schema import REVISION
 from intently.store.transaction import Transaction
 
@@ -50,15 +51,21 @@ class Database:
         yield from self._transaction("BEGIN")
 
     @contextmanager
-    def writing(self, *, synced: bool = True, in_bulk: bool = False) -> Iterator[Transaction]:
+    def writing(
+        self, *, synced: bool = True, in_bulk: bool = False, patience: float = BUSY_SECONDS
+    ) -> Iterator[Transaction]:
         """On leaving, what was written is on disk, and so is everything written before it.
 
         If not `synced`, it is with the operating system: safe from a crash, but not yet from a power cut.
+        `patience` is the seconds to wait for another thread, and then for another process, before a `BusyError`.
         """
-        with self._one_writer:
-            yield from self._transaction(
-                "BEGIN IMMEDIATE", _BULK if in_bulk else _SYNCED if synced else _UNSYNCED
-            )
+        mode = _BULK if in_bulk else _SYNCED if synced else _UNSYNCED
+        if not self._one_writer.acquire(timeout=patience):
+            raise BusyError(f"{self._path.name}: database is locked")
+        try:
+            yield from self._transaction("BEGIN IMMEDIATE", _waiting(mode, patience))
+        finally:
+            self._one_writer.release()
 
     def scrub(self) -> None:
         """Rewrites the file and empties its write-ahead log, as deleted rows linger in both."""
@@ -96,7 +103,9 @@ class Database:
             for action in tx.after_commit:
                 action()
         except sqlite3.DatabaseError as error:
-            raise UnavailableError(f"{self._path.name}: {error}") from error
+            is_busy = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+            kind = BusyError if is_busy else UnavailableError
+            raise kind(f"{self._path.name}: {error}") from error
         finally:
             if connection:
                 connection.close()  # the pool rolls it back
@@ -127,6 +136,11 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")  # other processes wait here
                 command.upgrade(settings, "head")
                 connection.commit()
+
+
+@cache
+def _waiting(mode: tuple[str, ...], seconds: float) -> tuple[str, ...]:
+    return (*mode, f"busy_timeout = {seconds * 1000:.0f}")
 
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:

@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 from sqlalchemy import bindparam, delete, func, insert, select, true, update
 
+from intently.errors import DamagedError
 from intently.records.models import MODEL_FORMAT
 from intently.store.schema import generations, models
 from intently.store.transaction import Transaction
@@ -35,7 +36,14 @@ def current_generation(tx: Transaction) -> int:
 
 def load(tx: Transaction, generation: int, key: str, kind: type[M]) -> M | None:
     body = tx.value(_MODEL, at=generation, name=key)
-    return None if body is None else msgspec.json.decode(body, type=kind)
+    return None if body is None else decode(body, kind)
+
+
+def decode(body: bytes, kind: type[M]) -> M:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeError, TypeError) as error:
+        raise DamagedError from error
 
 
 def begin_generation(tx: Transaction, now: int) -> int:

@@ -22,5 +22,8 @@ def made(tx: Transaction, name: str) -> str:
 
 
 def secret(database: Database, name: str) -> str:
+    with database.reading() as tx:
+        if found := existing(tx, name):
+            return found
     with database.writing() as tx:
         return made(tx, name)

@@ -1,6 +1,7 @@
 """The published suggestions, which live among the models, and a person's latest queries."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import msgspec
 from msgspec import Raw, Struct
@@ -8,7 +9,7 @@ from sqlalchemy import bindparam, select
 
 from intently.behaviour.popular import FEW_QUERIES
 from intently.records.models import Popular, Suggestions
-from intently.store.models import CURRENT
+from intently.store.models import CURRENT, decode
 from intently.store.schema import events, models
 from intently.store.transaction import AMONG, Transaction
 from intently.text.queries import query_key
@@ -48,8 +49,8 @@ class _Asked(Struct, array_like=True, gc=False):
 
 
 _decode_asked = msgspec.msgpack.Decoder(_Asked).decode
-_decode_popular = msgspec.json.Decoder(Popular).decode
-_decode_list = msgspec.json.Decoder(Suggestions).decode
+_decode_popular = partial(decode, kind=Popular)
+_decode_list = partial(decode, kind=Suggestions)
 
 
 def name_of(normalised: str, context: str | None) -> str:
