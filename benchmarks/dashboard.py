@@ -21,7 +21,7 @@ from intently.logs.writing import write_json_lines
 from intently.service.accounts import Accounts
 from intently.service.simulating import sample_pages, simulated_log
 
-PASSWORD, EVENTS_A_SEARCH = "for the benchmark", 4.5
+PASSWORD, EVENTS_A_SEARCH = "for the benchmark", 4.15
 PAGES = {"opening": "/dashboard", "a span of one's own": "/dashboard?first=2026-01-10"}
 RANK = encode(
     {"query": "jaguar", "results": [{"id": p.id, "title": p.title} for p in sample_pages()[:100]]}

@@ -214,28 +214,35 @@ def write(name: str, path: Path, events: int) -> None:
     FORMATS[name][0](path, simulated(events))
 
 
+def run(arguments: list[str]) -> tuple[str, float, float]:
+    """What the command said, seconds from start to exit, and peak resident MB."""
+    start = perf_counter()
+    with subprocess.Popen(
+        [sys.executable, "-m", "intently", *arguments], stdout=subprocess.PIPE
+    ) as job:
+        said = job.stdout.read().decode() if job.stdout else ""
+        _, status, usage = os.wait4(job.pid, 0)
+    if status:
+        sys.exit(f"{arguments[0]} failed: {said}")
+    return (
+        said,
+        perf_counter() - start,
+        usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024),
+    )
+
+
 def measure(name: str, events: int) -> tuple[int, float, float]:
-    """Events added, seconds from start to exit, and peak resident MB."""
+    """Events added, seconds and MB."""
     with TemporaryDirectory() as folder:
         with ProcessPoolExecutor(1) as pool:  # a child's peak starts at its parent's
             pool.submit(write, name, path := Path(folder, "log"), events).result()
-        command = [sys.executable, "-m", "intently", "import", str(path), *FORMATS[name][1]]
-        start = perf_counter()
-        with subprocess.Popen(
-            [*command, "--data", f"{folder}/data"], stdout=subprocess.PIPE
-        ) as job:
-            said = job.stdout.read().decode() if job.stdout else ""
-            _, status, usage = os.wait4(job.pid, 0)
-        seconds = perf_counter() - start
-    if status or not (added := re.match(r"Added ([\d,]+)", said)):
-        sys.exit(f"{name} failed: {said}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return int(added[1].replace(",", "")), seconds, megabytes
+        said, *costs = run(["import", str(path), *FORMATS[name][1], "--data", f"{folder}/data"])
+    return int(re.findall(r"[\d,]+", said)[0].replace(",", "")), *costs
 
 
-def main() -> None:
-    events, yardstick = int(sys.argv[1]) if sys.argv[1:] else 150_000, 0.0
-    for name in dict.fromkeys(["native", *(sys.argv[2:] or FORMATS)]):
+def compare(events: int, formats: list[str]) -> None:
+    yardstick = 0.0
+    for name in dict.fromkeys(["native", *formats]):
         added, seconds, megabytes = measure(name, events)
         yardstick = yardstick or seconds / added
         print(
@@ -246,4 +253,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    compare(int(sys.argv[1]) if sys.argv[1:] else 150_000, sys.argv[2:] or [*FORMATS])
