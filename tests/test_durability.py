@@ -21,13 +21,14 @@ Intently(sys.argv[1]).record({"type": "document", "id": sys.argv[2]})
 """
 
 
-def test_kill_9_loses_nothing_that_was_acknowledged(tmp_path):
-    acknowledged, enough = [], threading.Event()
+def test_kill_9_loses_and_doubles_nothing_that_was_acknowledged(tmp_path):
+    acknowledged, sent, enough = [], [], threading.Event()
 
     def send_until_it_dies(server, name):
         with suppress(httpx.TransportError):
             for n in itertools.count():
                 events = search_and_clicks(f"{name}{n}", "q", "ab", "b")
+                sent.extend(events)
                 assert server.api.post("/v1/events", json=events).json()["accepted"] == 2
                 acknowledged.extend(event["id"] for event in events)
                 ranked = server.api.post("/v1/rank", json={"results": [{"id": "a"}]})
@@ -43,6 +44,10 @@ def test_kill_9_loses_nothing_that_was_acknowledged(tmp_path):
             sender.result()
     with Intently(tmp_path) as intently:
         assert set(acknowledged) <= {event["id"] for event in exported(intently)}
+        assert not intently.record(sent).rejected  # as a sender would, to be sure
+        stored = [event["id"] for event in exported(intently)]
+    assert len(stored) == len(set(stored))
+    assert {event["id"] for event in sent} <= set(stored)
 
 
 def test_several_processes_open_a_new_folder_at_once(tmp_path):

@@ -75,6 +75,8 @@ def search(
         has_sources = bool(intently.installation.sources.names())
     for failure in reply.failures:
         say(f"{failure.source}: {failure.error}", err=True)
+    if reply.degraded:
+        say(reply.degraded, err=True)
     if as_json:
         print_json([reply])
     elif has_sources:

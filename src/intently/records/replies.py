@@ -1,5 +1,7 @@
 """Requests to the service, and its replies."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from intently.records.events import (
@@ -78,6 +80,7 @@ class Reply(Struct, frozen=True):
 class RankReply(Reply, frozen=True):
     results: list[Ranked]
     arm: Arm | None = None  # in a live experiment
+    degraded: str | None = None  # what a fault has taken from this reply
 
 
 class Failure(Struct, frozen=True):
@@ -91,6 +94,12 @@ class SearchReply(Reply, frozen=True):
     correction: str | None
     related: list[str]
     arm: Arm | None = None
+    degraded: str | None = None
+
+
+class Health(Struct, frozen=True, omit_defaults=True):
+    status: Literal["ok", "degraded"]
+    degraded: str | None = None
 
 
 class Rejection(Struct, frozen=True):

@@ -1,12 +1,13 @@
 """What a person does on the pages. They can reach their own searches and profile, and no one else's."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
 
 from intently.behaviour.episodes import Episode
-from intently.errors import InputError, NotFoundError
+from intently.errors import InputError, NotFoundError, UnavailableError
 from intently.logs.native import parse_as
 from intently.records.events import (
     SERVED,
@@ -62,7 +63,7 @@ class Browsing:
 
     def found_any(self, search_id: str) -> bool:
         """Blocked results count."""
-        search = self.own_search(search_id)
+        search = search_id and self.own_search(search_id)
         return bool(search and search.results)
 
     def own_search(self, search_id: str) -> Search | None:
@@ -83,14 +84,14 @@ class Browsing:
         shown = Shown(
             id=new_id(), search=search_id, untrusted=True, view=SERVED, page=page, results=ids
         )
-        with self._home.database.writing(synced=False) as tx:
-            self._home.log.append(tx, [shown], now_ms())
+        with suppress(UnavailableError):  # the page matters more
+            self._home.search_writer.write(lambda tx: self._home.log.append(tx, [shown], now_ms()))
 
     def rate(self, search_id: str, result_id: str, value: int) -> None:
         self._mark(Rating, search_id, result_id, value)
 
     def bookmark(self, search_id: str, result_id: str, value: int) -> None:
-        with self._home.ranker.profile(self.person) as (profile, _):
+        with self._home.ranker.own_profile(self.person) as profile:
             before = profile.bookmarks.get(result_id)
         # Taken back in the search where it was made, it stops counting as a sign of interest.
         self._mark(
@@ -105,8 +106,8 @@ class Browsing:
         record(self._home, [event])
 
     def marks(self, links: Mapping[str, str]) -> Marks:
-        """`links` has the link of each result."""
-        with self._home.ranker.profile(self.person) as (profile, _):
+        """`links` has the link of each result. Without the database, none is marked."""
+        with suppress(UnavailableError), self._home.ranker.own_profile(self.person) as profile:
             thumbs, bookmarks, choices = profile.thumbs, profile.bookmarks, profile.choices
             return Marks(
                 {key: thumbs[key].value if key in thumbs else 0 for key in links},
@@ -116,6 +117,7 @@ class Browsing:
                     for key, link in links.items()
                 },
             )
+        return Marks(dict.fromkeys(links, 0), set(), dict.fromkeys(links))
 
     def profile(self) -> ProfileView:
         return self._home.ranker.view(self.person)

@@ -7,10 +7,13 @@ from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 from intently.bounded_cache import empty_all_caches
-from intently.errors import InputError
+from intently.errors import InputError, IntentlyError
+from intently.records.models import MODEL_FORMAT
+from intently.service.search_writer import SearchWriter
 from intently.service.source_watch import SourceWatch
 from intently.service.tokens import SearchTokens
 from intently.settings import load_settings
+from intently.store import models
 from intently.store.appending import Appender
 from intently.store.catalogue import Catalogue
 from intently.store.database import Database
@@ -49,7 +52,19 @@ class Installation:
         self.catalogue = Catalogue()
         self.log = Appender()
         self.source_watch = SourceWatch(self.database)
+        self.search_writer = SearchWriter(self.database)
         self._erasures = 0
+        self._refuse_newer_models()
+
+    def _refuse_newer_models(self) -> None:
+        """Or the next `learn` would drop them from under the version that made them."""
+        with self.database.reading() as tx:
+            newest = models.newest_format(tx)
+        if newest > MODEL_FORMAT:
+            self.database.close()
+            raise IntentlyError(
+                f"the models in {self.folder} were written by a newer Intently: upgrade to open it"
+            )
 
     def notice_erasures(self, count: int) -> None:
         if count > self._erasures:

@@ -6,6 +6,7 @@ from intently.interests.groups import GroupThumbs
 from intently.records.models import SITE_KEY, QueryModel, SiteModel
 from intently.records.replies import LearnSummary
 from intently.service import dashboard, forgetting
+from intently.service.damage import has_damaged_models
 from intently.service.installation import Installation, now_ms
 from intently.service.people import SNAPSHOT_EVENTS, Standing
 from intently.service.query_history import QueryHistory
@@ -18,6 +19,8 @@ from intently.store import counters, models, reading
 def is_up_to_date(home: Installation) -> bool:
     with home.database.reading() as tx:
         if counters.value(tx, "scrubbed") < counters.value(tx, "erased"):
+            return False
+        if has_damaged_models(tx):
             return False
         site = models.load(tx, models.current_generation(tx), SITE_KEY, SiteModel)
         if site is None or site.events_seen != reading.events_so_far(tx):

@@ -177,6 +177,10 @@ class People:
         """Those who are in memory."""
         return {person for person in people if person is not None and person in self._held}
 
+    def last_known_choices(self, person: str) -> Choices:
+        standing = self._held.get(person)
+        return standing.profile.choices if standing else Choices()
+
     @contextmanager
     def standing(self, moment: Moment, person: str) -> Iterator[Standing]:
         """With every acknowledged event in it, whichever process took the event."""

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
-from intently.errors import InputError, UnavailableError
+from intently.errors import BusyError, InputError, UnavailableError
 from intently.goals.grouping import for_one_person, goals_of
 from intently.interests.profile import Profile, query_as_page
 from intently.interests.view import view_profile
+from intently.ranking.crowd import Crowd
 from intently.ranking.explain import ranked_results
 from intently.ranking.fusion import Fusion
 from intently.ranking.listing import Listing
@@ -16,11 +17,13 @@ from intently.ranking.signals import Searcher, signals_of
 from intently.records.events import Result, Search, person_key
 from intently.records.experiments import Trial
 from intently.records.profiles import ProfileView
-from intently.records.replies import Goal, RankReply, RankRequest
+from intently.records.replies import Goal, Health, Ranked, RankReply, RankRequest
 from intently.service.experimenting import Experimenter
+from intently.service.falling_back import engines_order
 from intently.service.installation import Installation, new_id, now_ms
 from intently.service.knowledge import Generation, Knowledge
 from intently.service.people import People
+from intently.service.troubles import NOT_RECORDED, said, together, why_unranked
 from intently.service.understanding import Moment
 from intently.store import reading
 from intently.store.joining import join_sessions
@@ -48,6 +51,7 @@ class Ranker:
     def warm_up(self) -> None:
         """Load now what the first search would otherwise wait for."""
         lexicon.preload()
+        self._home.tokens.issue("")
         results = [Result(str(n), title=title) for n, title in enumerate(["cat", "car"] * 2)]
         self.rank(RankRequest(results[: self._home.settings.max_results], "warm", record=False))
 
@@ -57,13 +61,59 @@ class Ranker:
         return reply
 
     def rank_first(
-        self, request: RankRequest, *, untrusted: bool = False, earlier: Search | None = None
+        self,
+        request: RankRequest,
+        *,
+        untrusted: bool = False,
+        earlier: Search | None = None,
+        hurried: bool = False,
     ) -> tuple[RankReply, Callable[[], None]]:
-        """The reply, and work that can wait until it has been sent. Nothing is lost if that never runs."""
+        """The reply, and work that can wait until it has been sent. Nothing is lost if that never runs.
+
+        If `hurried`, it raises `BusyError` sooner than wait for the write lock, and has recorded nothing.
+        """
         if len(request.results) > (most := self._home.settings.max_results):
             raise InputError(f"`results` holds more than {most} (`max_results`)")
         if request.user and request.session and request.record:
-            self._join(request.user, request.session, request.time)
+            self._join(request.user, request.session, request.time, hurried)
+        degraded = search = token = None
+        try:
+            ranked, rows, goals, crowd, trial = self._arranged(request, earlier)
+        except InputError:
+            raise
+        except Exception as error:
+            degraded, ranked = why_unranked(error), engines_order(self._home, self._people, request)
+            rows, goals, crowd, trial = [r.original_rank - 1 for r in ranked], [], Crowd(), None
+        tidy_up: Callable[[], None] = _nothing
+        if request.record:
+            event = _search_event(request, rows, untrusted, trial)
+            try:
+                token, tidy_up = self._home.tokens.issue(event.id), self._record(event, hurried)
+                search = event.id
+            except UnavailableError as error:
+                if hurried and isinstance(error, BusyError):
+                    raise
+                degraded = together(degraded, said(NOT_RECORDED, error))
+        arm = trial.arm if trial else None
+        return RankReply(
+            search, token, goals, crowd.kind, crowd.click_entropy, ranked, arm, degraded
+        ), tidy_up
+
+    def health(self) -> Health:
+        """What any search would meet now."""
+        trouble, writer = None, self._home.search_writer
+        try:
+            with self._home.database.reading() as tx:
+                self._knowledge.current(Moment(self._home, tx))
+        except Exception as error:
+            trouble = why_unranked(error)
+        if writer.is_failing:
+            trouble = together(trouble, "The last search could not be recorded.")
+        return Health("degraded" if trouble else "ok", trouble)
+
+    def _arranged(
+        self, request: RankRequest, earlier: Search | None
+    ) -> tuple[list[Ranked], list[int], list[Goal], Crowd, Trial | None]:
         query, key = request.query or "", query_key(request.query, request.context)
         with self._home.database.reading() as tx:
             moment = Moment(self._home, tx)
@@ -105,16 +155,7 @@ class Ranker:
             goals = for_one_person(
                 goals, [result.id for result in ranked], ordering.leanings()[rows].tolist()
             )
-        search, tidy_up = (
-            self._record(request, rows, untrusted, trial)
-            if request.record
-            else (None, lambda: None)
-        )
-        token, crowd = search and self._home.tokens.issue(search), known.crowd
-        arm = trial.arm if trial else None
-        return RankReply(
-            search, token, goals, crowd.kind, crowd.click_entropy, ranked, arm
-        ), tidy_up
+        return ranked, rows, goals, known.crowd, trial
 
     @contextmanager
     def profile(self, person: str) -> Iterator[tuple[Profile, Generation]]:
@@ -122,6 +163,15 @@ class Ranker:
             moment = Moment(self._home, tx)
             with self._people.standing(moment, person) as standing:
                 yield standing.profile, self._knowledge.current(moment)
+
+    @contextmanager
+    def own_profile(self, person: str) -> Iterator[Profile]:
+        """It needs no published model."""
+        with (
+            self._home.database.reading() as tx,
+            self._people.standing(Moment(self._home, tx), person) as standing,
+        ):
+            yield standing.profile
 
     def view(self, person: str, time: int | None = None) -> ProfileView:
         with self.profile(person) as (profile, generation):
@@ -131,19 +181,21 @@ class Ranker:
     def notice(self, people: Iterable[str | None]) -> None:
         """Fold new events in now for the people in memory, to spare their next search."""
         if in_memory := self._people.among(people):
-            with self._home.database.reading() as tx:
+            # What is stored must be acknowledged, even if it cannot be folded in yet.
+            with suppress(UnavailableError), self._home.database.reading() as tx:
                 moment = Moment(self._home, tx)
                 for person in in_memory:
                     with self._people.standing(moment, person):
                         pass
 
-    def _join(self, user: str, session: str, time: int | None) -> None:
+    def _join(self, user: str, session: str, time: int | None, hurried: bool) -> None:
         """So that the first search after a login already knows what came before it."""
-        with self._home.database.reading() as tx:
-            if not reading.has_events(tx, person_key(None, session)):
-                return
-        with self._home.database.writing(synced=False) as tx:
-            join_sessions(tx, [(session, user, now_ms() if time is None else time)])
+        seen = [(session, user, now_ms() if time is None else time)]
+        with suppress(UnavailableError):  # recording the search joins them too
+            with self._home.database.reading() as tx:
+                if not reading.has_events(tx, person_key(None, session)):
+                    return
+            self._home.search_writer.write(lambda tx: join_sessions(tx, seen), hurried=hurried)
 
     def _order(
         self,
@@ -192,22 +244,21 @@ class Ranker:
             ordering = ordering.imposed(ordering.order.tolist())
         return ordering, trial
 
-    def _record(
-        self, request: RankRequest, rows: list[int], untrusted: bool, trial: Trial | None
-    ) -> tuple[str, Callable[[], None]]:
-        search, log = _search_event(request, rows, untrusted, trial), self._home.log
-        # Its first click will wait for the disk, and takes the search with it.
-        with self._home.database.writing(synced=False) as tx:
-            holds_texts = log.append_own(tx, search, now_ms())
+    def _record(self, search: Search, hurried: bool) -> Callable[[], None]:
+        log, write = self._home.log, self._home.search_writer.write
+        holds_texts = write(lambda tx: log.append_own(tx, search, now_ms()), hurried=hurried)
 
         def tidy_up() -> None:
-            with suppress(UnavailableError):
-                if holds_texts:
-                    with self._home.database.writing(synced=False) as tx:
-                        log.move_texts_out(tx, search)
-                self.notice([search.person])
+            if holds_texts:
+                with suppress(UnavailableError):
+                    write(lambda tx: log.move_texts_out(tx, search), hurried=True)
+            self.notice([search.person])
 
-        return search.id, tidy_up
+        return tidy_up
+
+
+def _nothing() -> None:
+    pass
 
 
 def _search_event(

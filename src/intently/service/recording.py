@@ -11,6 +11,7 @@ from intently.service.installation import Installation, now_ms
 from intently.store.appending import Outcome
 from intently.store.transaction import Transaction
 
+PATIENCE_SECONDS = 10  # for the write lock. A sender is better off with a 503 than with a time-out
 Parsed = Sequence[Event] | InputError  # what one record holds
 
 
@@ -41,7 +42,7 @@ def record(home: Installation, sources: Sequence[object]) -> Receipt:
 def record_parsed(home: Installation, records: Sequence[Parsed]) -> Receipt:
     """A record is accepted if any of its events is new."""
     events = [event for own in records if not isinstance(own, InputError) for event in own]
-    with home.database.writing() as tx:
+    with home.database.writing(patience=PATIENCE_SECONDS) as tx:
         outcomes = iter(append_events(home, tx, events))
     if home.is_ranking:
         home.ranker.notice(event.person for event in events if isinstance(event, Act))

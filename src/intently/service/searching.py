@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
+from intently.errors import UnavailableError
 from intently.records.events import Result, Search
 from intently.records.replies import Found, RankReply, RankRequest, SearchReply
 from intently.records.sources import IMAGES, Gathered, SearchOptions
 from intently.service.installation import Installation
+from intently.service.troubles import NO_SUGGESTIONS, said
 
 
 def search(
@@ -26,11 +28,17 @@ def search(
     )
     reply = home.ranker.rank(request, untrusted=untrusted)
     spent = time.monotonic() - began
-    return structs.replace(
-        _with_texts(reply, gathered),
-        correction=home.suggester.correct(query, request.context, gathered, options, spent),
-        related=home.suggester.related(query, request.context, reply.goals, gathered.suggestions),
-    )
+    found = _with_texts(reply, gathered)
+    try:
+        return structs.replace(
+            found,
+            correction=home.suggester.correct(query, request.context, gathered, options, spent),
+            related=home.suggester.related(
+                query, request.context, reply.goals, gathered.suggestions
+            ),
+        )
+    except UnavailableError as error:
+        return structs.replace(found, degraded=reply.degraded or said(NO_SUGGESTIONS, error))
 
 
 def _found(reply: RankReply, results: Sequence[Result]) -> list[Found]:
@@ -43,7 +51,7 @@ def _found(reply: RankReply, results: Sequence[Result]) -> list[Found]:
 def _with_texts(reply: RankReply, gathered: Gathered) -> SearchReply:
     found = _found(reply, gathered.results)
     about = (reply.search, reply.token, reply.goals, reply.kind, reply.click_entropy)
-    return SearchReply(*about, found, gathered.failures, None, [], reply.arm)
+    return SearchReply(*about, found, gathered.failures, None, [], reply.arm, reply.degraded)
 
 
 def revisit(home: Installation, request: RankRequest, search: Search) -> SearchReply:

@@ -12,6 +12,7 @@ from intently.store import source_health
 from intently.store.database import Database
 
 WRITE_SECONDS = 10
+PATIENCE_SECONDS = 0.1  # a search is waiting
 
 
 class SourceWatch:
@@ -32,5 +33,6 @@ class SourceWatch:
         with self._lock:
             counts, self._counts, self._due = self._counts, {}, monotonic() + WRITE_SECONDS
         if counts:
-            with suppress(UnavailableError), self._database.writing(synced=False) as tx:
+            writing = self._database.writing(synced=False, patience=PATIENCE_SECONDS)
+            with suppress(UnavailableError), writing as tx:
                 source_health.add(tx, int(time()) // 86_400, counts.values())

@@ -1,9 +1,10 @@
 """The embedded engine: Tantivy, fed with the terms of `intently.text`."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, wraps
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 import msgspec
 from tantivy import DocAddress, Document, Index, Occur, Query, Schema, SchemaBuilder, Searcher
@@ -17,6 +18,8 @@ from intently.text import stopwords
 from intently.text.snippets import QueryMatcher
 from intently.text.tokens import stem, terms, unspaced_characters
 
+P = ParamSpec("P")
+T = TypeVar("T")
 TITLE_BOOST = 2.0
 MOST_CLAUSES = 32
 WRITER_BYTES = 64_000_000
@@ -70,17 +73,30 @@ def _document(page: Page) -> Document:
     return document
 
 
+def _unless_damaged(method: Callable[P, T]) -> Callable[P, T]:
+    @wraps(method)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return method(*args, **kwargs)
+        except BaseException as error:
+            # Tantivy panics on some damage, with a class that cannot be imported.
+            is_panic = type(error).__name__ == "PanicException"
+            if is_panic or isinstance(error, ValueError | msgspec.DecodeError):
+                raise UnavailableError(f"{UNREADABLE} ({error})") from error
+            raise
+
+    return guarded
+
+
 class EmbeddedEngine:
     def __init__(self, folder: Path) -> None:
         self._folder, self._schema = folder, _schema()
 
     @cached_property
+    @_unless_damaged
     def _index(self) -> Index:
         self._folder.mkdir(exist_ok=True)
-        try:
-            return Index(self._schema, str(self._folder))
-        except ValueError as error:
-            raise UnavailableError(f"{UNREADABLE} ({error})") from error
+        return Index(self._schema, str(self._folder))
 
     def __len__(self) -> int:
         return self._index.searcher().num_docs
@@ -123,11 +139,13 @@ class EmbeddedEngine:
     def page(self, page_id: str) -> Page | None:
         return self._find(self._index.searcher(), page_id)
 
+    @_unless_damaged
     def words_held(self, words: Iterable[str]) -> list[str]:
         """Those whose stem is on some page."""
         count = self._index.searcher().doc_freq
         return [w for w in words if count("text", term := stem(w)) or count("title", term)]
 
+    @_unless_damaged
     def _find(self, searcher: Searcher, page_id: str) -> Page | None:
         hits = searcher.search(self._known_as(page_id), 1).hits
         return _stored(searcher, hits[0][1]) if hits else None
@@ -135,6 +153,7 @@ class EmbeddedEngine:
     def _known_as(self, id_or_note: str) -> Query:
         return Query.term_query(self._schema, "id", id_or_note, "basic")
 
+    @_unless_damaged
     def search(self, query: str, depth: int, *, images: bool = False) -> list[Result]:
         """Pages with every word, or if there are none, with any. Nothing typed is an error."""
         wanted, excluded = _parse(query)

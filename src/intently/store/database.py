@@ -57,7 +57,7 @@ class Database:
         """On leaving, what was written is on disk, and so is everything written before it.
 
         If not `synced`, it is with the operating system: safe from a crash, but not yet from a power cut.
-        `patience` is the seconds to wait for another thread, and then for another process, before a `BusyError`.
+        It waits `patience` seconds for another thread, and as long for another process: then `BusyError`.
         """
         mode = _BULK if in_bulk else _SYNCED if synced else _UNSYNCED
         if not self._one_writer.acquire(timeout=patience):

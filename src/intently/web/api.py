@@ -15,6 +15,7 @@ from intently.records.experiments import ExperimentReport
 from intently.records.profiles import EditRequest, ProfileView, TopicChange, TopicSummary
 from intently.records.replies import (
     Erased,
+    Health,
     RankReply,
     RankRequest,
     Receipt,
@@ -27,6 +28,7 @@ from intently.settings import SafeSearch
 from intently.web.downloads import as_download
 from intently.web.guards import api_key_given
 from intently.web.site import AnyRequest, site_of
+from intently.web.writers import as_a_writer
 
 
 @post("/rank", status_code=200, sync_to_thread=True, opt={"body": RankRequest})
@@ -75,13 +77,15 @@ def completions(
     )
 
 
-@post("/events", status_code=200, sync_to_thread=True, opt={"body": list[Event]})
+@post("/events", status_code=200, opt={"body": list[Event]})
+@as_a_writer
 def events(request: AnyRequest, body: RawBody) -> Receipt:
     """Add events, as an array or as JSON Lines. The reply comes once they are on disk."""
     return site_of(request).intently.record(body)
 
 
-@post("/ubi", status_code=200, sync_to_thread=True, opt={"body": list[dict[str, Any]]})
+@post("/ubi", status_code=200, opt={"body": list[dict[str, Any]]})
+@as_a_writer
 def ubi(request: AnyRequest, body: RawBody) -> Receipt:
     """Add UBI queries and events, as an array, JSON Lines or bulk lines."""
     return site_of(request).intently.record_ubi(body)
@@ -173,10 +177,10 @@ def _exact_id(request: AnyRequest) -> str:
     )
 
 
-@get("/healthz")
-async def healthz() -> dict[str, str]:
-    """Answers once the server is ready to rank."""
-    return {"status": "ok"}
+@get("/healthz", sync_to_thread=True)
+def healthz(request: AnyRequest) -> Health:
+    """200 once the server answers searches, even if only in the engine's order."""
+    return site_of(request).home.ranker.health()
 
 
 api = Router(

@@ -11,6 +11,7 @@ from intently.web.rendering import render_for_anyone
 from intently.web.site import AnyRequest, site_of
 
 _STATUS: dict[type[Exception], int] = {InputError: 400, NotFoundError: 404, UnavailableError: 503}
+_RETRY = {"Retry-After": "5"}
 
 
 class ErrorBody(Struct):
@@ -30,7 +31,7 @@ def explain(request: AnyRequest, error: Exception) -> Response[Any]:
             )
     else:
         status = next(code for kind, code in _STATUS.items() if isinstance(error, kind))
-        message, headers = str(error), None
+        message, headers = str(error), _RETRY if status == 503 else None
     if "text/html" in request.headers.get("accept", "") and not in_api:
         page = render_for_anyone("error.html", status=status, message=message)
         page.headers.update(headers or {})

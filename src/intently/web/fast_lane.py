@@ -1,6 +1,7 @@
 """A short cut past the framework for a well-formed `POST /v1/rank`, a sixth of whose time it took.
 
 Any other request, and any that fails, goes to the application as if this were not here.
+This runs on the event loop, so a search that must wait for the write lock goes there too, to a thread.
 """
 
 from typing import Any
@@ -31,7 +32,7 @@ class FastLane:
             request = parse_rank_request(
                 b"".join([message.get("body", b"") for message in messages])
             )
-            reply, tidy_up = self._site.home.ranker.rank_first(request)
+            reply, tidy_up = self._site.home.ranker.rank_first(request, hurried=True)
         except IntentlyError:
 
             async def again() -> Any:

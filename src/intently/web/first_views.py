@@ -19,5 +19,9 @@ class FirstViews:
         return reply
 
     def restore(self, again: SearchReply) -> SearchReply:
+        if again.degraded:
+            return again
         first = self._replies.get(again.search, again)
-        return structs.replace(first, results=again.results, token=again.token)
+        return structs.replace(
+            first, results=again.results, token=again.token, degraded=again.degraded
+        )

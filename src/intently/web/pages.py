@@ -1,10 +1,12 @@
 """The pages for searching."""
 
+from contextlib import suppress
+
 from litestar import Response, get
 from litestar.params import FromQuery
 from msgspec import structs
 
-from intently.errors import NotFoundError
+from intently.errors import NotFoundError, UnavailableError
 from intently.records.pages import Page
 from intently.records.replies import SearchReply
 from intently.records.sources import SearchOptions
@@ -26,6 +28,7 @@ def home_page(request: AnyRequest) -> Response[str]:
 
 
 def _home(request: AnyRequest) -> Response[str]:
+    visitor_of(request, is_searching=True)
     sources = site_of(request).home.sources.names()
     return render(
         request,
@@ -44,7 +47,7 @@ def search_page(request: AnyRequest) -> Response[str]:
         return _home(request)
     home, browsing, preferences = (
         site_of(request).home,
-        visitor_of(request).browsing,
+        visitor_of(request, is_searching=True).browsing,
         preferences_of(request),
     )
     reply = _reply(request, address, preferences)
@@ -67,7 +70,7 @@ def search_page(request: AnyRequest) -> Response[str]:
         matcher=QueryMatcher(address.q),
         sources=home.sources.names(images=address.images),
         has_images=bool(home.sources.names(images=True)),
-        interests=top_topics(home),
+        interests={} if reply.degraded else top_topics(home),
         new_window=preferences.new_window,
         offers_survey=is_offered(request, address.s),
     )
@@ -77,8 +80,9 @@ def _reply(request: AnyRequest, address: Address, preferences: Preferences) -> S
     """A link to someone else's search, as when it is shared, starts one's own."""
     browsing, interest = visitor_of(request).browsing, address.interest or None
     first_views = site_of(request).first_views
-    if address.s and (search := browsing.own_search(address.s)) and search.query == address.q:
-        return first_views.restore(browsing.revisit(search, interest))
+    with suppress(UnavailableError):
+        if address.s and (search := browsing.own_search(address.s)) and search.query == address.q:
+            return first_views.restore(browsing.revisit(search, interest))
     options = SearchOptions(
         address.source or None,
         address.images,

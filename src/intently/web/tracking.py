@@ -17,6 +17,7 @@ from intently.service.search_detail import stored_episode
 from intently.web import failures
 from intently.web.guards import within_browser_limit
 from intently.web.site import AnyConnection, AnyRequest, site_of
+from intently.web.writers import as_a_writer
 
 REPORTABLE = ("click", "dwell", "pointer", "shown", "visit")
 MOST_EVENTS, MOST_BYTES, MOST_FOR_A_SEARCH = 20, 64_000, 500
@@ -58,12 +59,12 @@ def _explain(request: AnyRequest, error: Exception) -> Response[Any]:
 @post(
     "/track",
     status_code=200,
-    sync_to_thread=True,
     guards=[within_browser_limit, listed_origin],
     request_max_body_size=MOST_BYTES,
     response_headers=READABLE,
     exception_handlers=dict.fromkeys(failures.HANDLERS, _explain),
 )
+@as_a_writer
 def track(request: AnyRequest, body: RawBody) -> Receipt:
     if request.headers.get("sec-gpc") == "1":
         return Receipt(0, 0, [])

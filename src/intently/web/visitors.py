@@ -8,7 +8,7 @@ from litestar import Response
 from litestar.exceptions import PermissionDeniedException
 from litestar.response import Redirect
 
-from intently.errors import InputError
+from intently.errors import InputError, UnavailableError
 from intently.service.accounts import new_session
 from intently.service.browsing import Browsing
 from intently.web import proxy
@@ -20,24 +20,29 @@ T = TypeVar("T")
 
 
 class Visitor:
-    def __init__(self, request: AnyRequest) -> None:
+    def __init__(self, request: AnyRequest, *, is_searching: bool = False) -> None:
         site = site_of(request)
         session, self.needs_cookie = site.signatures.session(request.cookies.get(COOKIE, ""))
         self.session = session or new_session()
         self.form_token = site.signatures.form_token(self.session)
         name = proxy.named_user(request)
         self.is_named_by_proxy = bool(name)
-        self.account = (
-            site.accounts.vouched_for(name) if name else site.accounts.of_session(self.session)
-        )
+        try:
+            self.account = (
+                site.accounts.vouched_for(name) if name else site.accounts.of_session(self.session)
+            )
+        except UnavailableError:
+            if not is_searching:  # nothing else may be done in the wrong name
+                raise
+            self.account = None
         self.browsing = Browsing(
             site.home, self.account.name if self.account else None, self.session
         )
 
 
-def visitor_of(request: AnyRequest) -> Visitor:
+def visitor_of(request: AnyRequest, *, is_searching: bool = False) -> Visitor:
     if "visitor" not in request.state:
-        request.state.visitor = Visitor(request)
+        request.state.visitor = Visitor(request, is_searching=is_searching)
     visitor: Visitor = request.state.visitor
     return visitor
 
