@@ -191,11 +191,14 @@ class Ranker:
     def _join(self, user: str, session: str, time: int | None, hurried: bool) -> None:
         """So that the first search after a login already knows what came before it."""
         seen = [(session, user, now_ms() if time is None else time)]
-        with suppress(UnavailableError):  # recording the search joins them too
+        try:
             with self._home.database.reading() as tx:
                 if not reading.has_events(tx, person_key(None, session)):
                     return
             self._home.search_writer.write(lambda tx: join_sessions(tx, seen), hurried=hurried)
+        except UnavailableError as error:  # recording the search joins them too
+            if hurried and isinstance(error, BusyError):
+                raise
 
     def _order(
         self,
