@@ -8,16 +8,33 @@ from playwright.sync_api import sync_playwright
 
 from intently import Intently
 from intently.web.app import create_app
+from tests.cluster import PROGRAMS, running_cluster
 from tests.support import API_KEY, SAMPLE_CORPUS
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+os.environ.pop("INTENTLY_DATABASE_URL", None)  # no test may reach a developer's own database
 
 
 @pytest.fixture(autouse=True)
 def api_key(monkeypatch):
     monkeypatch.setenv("INTENTLY_API_KEY", API_KEY)
     monkeypatch.delenv("INTENTLY_DATA", raising=False)
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    if PROGRAMS is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with running_cluster() as running:
+        yield running
+
+
+@pytest.fixture
+def postgres(cluster, monkeypatch):
+    """Whatever the test opens or starts from here on uses one new PostgreSQL database."""
+    monkeypatch.setenv("INTENTLY_DATABASE_URL", url := cluster.new_database())
+    return url
 
 
 @pytest.fixture

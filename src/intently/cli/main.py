@@ -14,6 +14,7 @@ from intently.cli import (
     experimenting,
     exporting,
     importing,
+    moving,
     people,
     reporting,
     searching,
@@ -41,6 +42,7 @@ app.command("import")(importing.import_events)
 for other_command in (
     exporting.export,
     exporting.backup,
+    moving.move_to_postgres,
     exporting.publish,
     events.learn,
     people.profile,

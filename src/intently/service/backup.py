@@ -15,6 +15,10 @@ from intently.store.copying import copy_database
 
 def back_up(home: Installation, target: Path) -> None:
     """It gets its name only when it is whole and on disk."""
+    if home.is_on_postgres:
+        raise InputError(
+            f"the data is in PostgreSQL: back it up with pg_dump, and copy {home.folder} beside it"
+        )
     if os.path.lexists(target):
         raise InputError(f"{target} exists already: a backup needs a new folder")
     try:

@@ -1,7 +1,9 @@
 """One data folder and everything that is opened from it."""
 
+import os
 import time
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any
@@ -16,7 +18,7 @@ from intently.settings import load_settings
 from intently.store import models
 from intently.store.appending import Appender
 from intently.store.catalogue import Catalogue
-from intently.store.database import Database
+from intently.store.database import URL_VARIABLE, Database
 from intently.store.secrets import secret
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from intently.service.understanding import Understanding
     from intently.sources.embedded import EmbeddedEngine
     from intently.sources.federation import Sources
+    from intently.store.postgres.database import PostgresDatabase
 
 DATABASE_FILE = "intently.db"
 
@@ -38,17 +41,32 @@ def new_id() -> str:
     return f"{time.time_ns():x}{token_hex(6)}"
 
 
+def database_url() -> str:
+    return os.environ.get(URL_VARIABLE, "").strip()
+
+
+def open_postgres(url: str) -> "PostgresDatabase":
+    if not find_spec("psycopg"):
+        raise InputError(f"{URL_VARIABLE} needs the extra `postgres`: install intently[postgres]")
+    from intently.store.postgres.database import PostgresDatabase
+
+    return PostgresDatabase(url)
+
+
 class Installation:
     """The heavy parts load on first use, so a command pays only for what it runs."""
 
-    def __init__(self, folder: Path, overrides: dict[str, Any]) -> None:
+    def __init__(self, folder: Path, overrides: dict[str, Any], *, apart: bool = False) -> None:
+        """One that is `apart` keeps to its own folder, even where PostgreSQL is set."""
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{folder} cannot be the data folder: {error.strerror}") from None
         self.folder = folder
         self.settings = load_settings(folder, overrides)
-        self.database = Database(folder / DATABASE_FILE)
+        url = "" if apart else database_url()
+        self.is_on_postgres = bool(url)
+        self.database = open_postgres(url) if url else Database(folder / DATABASE_FILE)
         self.catalogue = Catalogue()
         self.log = Appender()
         self.source_watch = SourceWatch(self.database)

@@ -34,7 +34,7 @@ def scratch_twin(home: Installation) -> Iterator[Installation]:
         settings["encoder"] = str((home.folder / name).absolute())
     with (
         TemporaryDirectory(prefix=PREFIX, dir=home.folder) as folder,
-        closing(Installation(Path(folder), settings)) as twin,
+        closing(Installation(Path(folder), settings, apart=True)) as twin,
     ):
         with home.database.reading() as source, twin.database.writing() as target:
             copy_topics(source, target)

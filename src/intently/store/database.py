@@ -1,4 +1,4 @@
-"""Opening the database, bringing its schema up to date, and transactions on it."""
+"""Opening the SQLite database, and transactions on it. `postgres` has the same for PostgreSQL."""
 
 import sqlite3
 import threading
@@ -9,18 +9,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, PoolProxiedConnection, create_engine, event, exc, inspect, text
+from sqlalchemy import URL, PoolProxiedConnection, create_engine, event, exc
 
-from intently.errors import BusyError, IntentlyError, UnavailableError
-from intently.store.schema import REVISION
+from intently.errors import BusyError, UnavailableError
+from intently.store.migrating import migrate
 from intently.store.transaction import Transaction
 
+URL_VARIABLE = "INTENTLY_DATABASE_URL"
 BUSY_SECONDS, SCRUB_SECONDS = 30, 120
 _SYNCED = ("synchronous = FULL", "cache_size = -8000")
 _UNSYNCED = ("synchronous = NORMAL", "cache_size = -8000")
 # Random ids touch every page of an index in every batch. Half a million events fill this cache.
 _BULK = ("synchronous = FULL", "cache_size = -128000")
-_ONE_MIGRATION = threading.Lock()  # Alembic keeps its connection in a global
 
 
 class Database:
@@ -36,7 +36,8 @@ class Database:
         self._spare: list[PoolProxiedConnection] = []
         self._one_writer = threading.Lock()  # SQLite's own lock waits by sleeping
         try:
-            self._migrate()
+            with self._engine.connect() as connection:
+                migrate(connection, str(path), "BEGIN IMMEDIATE")
         except (exc.DBAPIError, sqlite3.Error) as error:
             raise UnavailableError(f"{path}: {getattr(error, 'orig', error)}") from error
 
@@ -116,26 +117,6 @@ class Database:
             return self._spare.pop()
         except IndexError:
             return self._engine.raw_connection()
-
-    def _migrate(self) -> None:
-        with self._engine.connect() as connection:
-            found = None
-            if inspect(connection).has_table("alembic_version"):
-                found = connection.scalar(text("SELECT version_num FROM alembic_version"))
-            if found == REVISION:
-                return
-            if found and found > REVISION:
-                raise IntentlyError(
-                    f"{self._path} was written by a newer Intently: upgrade to open it"
-                )
-            from alembic import command, config  # slow to load, and seldom needed
-
-            settings = config.Config(attributes={"connection": connection})
-            settings.set_main_option("script_location", "intently.store:migrations")
-            with _ONE_MIGRATION:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")  # other processes wait here
-                command.upgrade(settings, "head")
-                connection.commit()
 
 
 @cache

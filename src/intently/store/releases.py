@@ -23,7 +23,7 @@ _BY_PERSON = (
     .where(_e.person >= bindparam("first"), (_e.type == "search") | (_e.type == "click"))
     .order_by(_e.person)
 )
-_SPENT = select(func.count(), func.total(_r.epsilon), func.total(_r.delta))
+_SPENT = select(func.count(), *(func.coalesce(func.sum(c), 0.0) for c in (_r.epsilon, _r.delta)))
 
 
 def each_persons_events(tx: Transaction, users_only: bool) -> Iterator[Iterator[Search | Click]]:

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 import msgspec
-from sqlalchemy import ColumnElement, Select, bindparam, case, func, select
+from sqlalchemy import ColumnElement, Float, Select, bindparam, case, func, select
 
 from intently.records.dashboard import Day, QueryRow
 from intently.records.days import date_of
@@ -26,7 +26,7 @@ _DISTANCE = _f.engine_rank - _f.rank
 
 
 def _scoring(scores: ColumnElement[Any]) -> ColumnElement[Any]:
-    return 100 * func.sum(scores) / func.sum(_f.best_score)
+    return 100 * func.sum(scores) / func.nullif(func.sum(_f.best_score), 0, type_=Float)
 
 
 def _summing(*columns: ColumnElement[Any]) -> Select[Any]:
