@@ -24,6 +24,8 @@ def index_by_keys(connection: Connection) -> None:
     """After the migrations: replaces each index and primary key that has a long column."""
     run = connection.exec_driver_sql
     run(_FUNCTION)
+    for name in ("person", "search"):  # the planner takes no statistics from a partial index
+        run(f"CREATE STATISTICS IF NOT EXISTS events_{name} ON ({keyed([name])}) FROM events")
     for table in metadata.tables.values():
         if LONG_COLUMNS.intersection(names := table.primary_key.columns.keys()):
             run(f"ALTER TABLE {table} DROP CONSTRAINT IF EXISTS {table}_pkey")
