@@ -3,14 +3,19 @@
 import itertools
 import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from pkgutil import iter_modules
 
 import httpx
+import psycopg
 import pytest
+from sqlalchemy import Select, TextClause, UpdateBase
 
-from intently import Intently
+from intently import Intently, store
 from intently.errors import InputError, UnavailableError
 from intently.service.accounts import Accounts
 from intently.store import models, reading
+from intently.store.postgres.dialect import DIALECT
 from intently.store.secrets import secret
 from tests.cluster import PASSWORD
 from tests.support import START, exported, free_port, run, search_and_clicks, serving
@@ -75,6 +80,20 @@ def test_a_text_that_a_crash_took_is_stored_again(cluster, postgres, tmp_path):
         assert exported(intently)[0] == events[0]
 
 
+def test_searches_are_answered_while_postgres_is_away(cluster, postgres, tmp_path):
+    results = [{"id": key} for key in IDS]
+    with Intently(tmp_path) as intently:
+        intently.record(search_and_clicks("s", "q", IDS, "e", user="ann"))
+        assert intently.rank(results, query="q", user="ann").results[0].id == "e"
+        cluster.crash()
+        try:
+            reply = intently.rank(results, query="q", user="ann")
+        finally:
+            cluster.start()
+        assert ([result.id for result in reply.results], reply.search) == (IDS, None)
+        assert intently.rank(results, query="q", user="ann").results[0].id == "e"
+
+
 def test_hosts_that_start_at_once_migrate_once(postgres, tmp_path):
     with ThreadPoolExecutor() as pool:
         done = list(pool.map(lambda name: run("user", "list", "--data", tmp_path / name), "abc"))
@@ -120,6 +139,21 @@ def test_evaluating_leaves_the_shared_database_alone(postgres, tmp_path):
         assert exported(intently) == before
         with intently.installation.database.reading() as tx:
             assert models.current_generation(tx) == 0
+
+
+def test_postgres_accepts_every_statement_of_the_store(postgres, tmp_path):
+    Intently(tmp_path).close()
+    modules = [import_module(f"intently.store.{m.name}") for m in iter_modules(store.__path__)]
+    statements = {
+        value
+        for module in modules
+        for value in vars(module).values()
+        if isinstance(value, Select | UpdateBase | TextClause)
+    }
+    assert len(statements) > 100
+    with psycopg.connect(postgres) as connection:
+        for n, statement in enumerate(statements):
+            connection.execute(f"PREPARE s{n} AS {statement.compile(dialect=DIALECT)}")
 
 
 def test_backup_points_to_pg_dump(postgres, tmp_path):

@@ -40,8 +40,12 @@ def join_sessions(tx: Transaction, seen: Sequence[Sighting]) -> None:
     for session, user, time in seen:
         if user is not None and time >= latest.get((session, user), 0):
             latest[session, user] = time
-    for (session, user), time in latest.items():
-        tx.run(_SEEN, session=session, person=person_key(user, None), time=time)
+    if latest:
+        rows = [
+            {"session": session, "person": person_key(user, None), "time": time}
+            for (session, user), time in latest.items()
+        ]
+        tx.run_each(_SEEN, rows)
     for session, person, until in tx.rows_among(_DUE, [session for session, _, _ in seen]):
         _hand_over(tx, "s:" + session, person, until)
 

@@ -81,6 +81,10 @@ class Transaction:
         self._cursor.execute(sql, arrange(parameters, among))
         return self._cursor.rowcount
 
+    def run_each(self, statement: ClauseElement, each: Sequence[dict[str, Any]]) -> None:
+        for parameters in each:
+            self.run(statement, **parameters)
+
     def rows(self, statement: ClauseElement, **parameters: Any) -> list[Row]:
         self.run(statement, **parameters)
         return cast(list[Row], self._cursor.fetchall())

@@ -49,6 +49,10 @@ class PostgresTransaction(Transaction):
     def run(self, statement: ClauseElement, among: Sequence[Any] = (), **parameters: Any) -> int:
         return self.cursor.execute(*_bound(statement, parameters | {"among": among})).rowcount
 
+    def run_each(self, statement: ClauseElement, each: Sequence[dict[str, Any]]) -> None:
+        """In one round trip."""
+        self.cursor.executemany(_compile(statement)[0], (_bound(statement, one)[1] for one in each))
+
     def pages(self, statement: ClauseElement, **parameters: Any) -> Iterator[list[Row]]:
         self._declared += 1
         name, (sql, values) = f"pages_{self._declared}", _bound(statement, parameters)
