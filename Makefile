@@ -10,7 +10,7 @@ demo: install
 	$(BIN)/intently demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-engines: .venv/installed-dev
 	.ci/engines $(BIN)/pytest tests/test_sources_real.py

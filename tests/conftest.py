@@ -37,8 +37,17 @@ def postgres(cluster, monkeypatch):
     return url
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """An empty data folder, as copying one is far quicker than running every migration."""
+    Intently(folder := tmp_path_factory.mktemp("migrated")).close()
+    return folder
+
+
 @pytest.fixture
-def intently(tmp_path):
+def intently(tmp_path, migrated):
+    if "INTENTLY_DATABASE_URL" not in os.environ:
+        shutil.copytree(migrated, tmp_path / "data")
     with Intently(tmp_path / "data") as opened:
         yield opened
 

@@ -1,6 +1,7 @@
 """What is known of each token, as a row of an array."""
 
 from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import distribution
 from itertools import compress, islice, repeat
 from pathlib import Path
@@ -92,6 +93,7 @@ def english_words(most: int | None = None) -> tuple[list[str], list[float]]:
     return cells[::2], list(map(float, cells[1::2]))
 
 
+@cache
 def preload() -> None:
     """Look up the words of English ahead of the first search. The commonest go in last, and stay."""
     words = english_words()[0][::-1] + word_vectors.whole_words()
