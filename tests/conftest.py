@@ -22,6 +22,17 @@ def api_key(monkeypatch):
     monkeypatch.delenv("INTENTLY_DATA", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def no_hidden_bugs(request, monkeypatch):
+    """Ranking falls back to the engine's order on any error, which could pass for a sound reply."""
+
+    def raise_again(error):
+        raise error
+
+    if "faults" not in request.module.__name__ and "postgres" not in request.fixturenames:
+        monkeypatch.setattr("intently.service.ranker.why_unranked", raise_again)
+
+
 @pytest.fixture(scope="session")
 def cluster():
     if PROGRAMS is None:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from intently.behaviour.episodes import Episode
+from intently.errors import UnavailableError
 from intently.evaluation.click_rate import ClickRate
 from intently.evaluation.findings import findings
 from intently.evaluation.scoring import Scored, listed_ids, score
@@ -114,7 +115,9 @@ class _Replay:
             s.results, s.query, s.user, s.session, s.context, s.time, record=False
         )
         by_click_rate = self._baseline.order(s, listed_ids(episode))
-        return score(episode, by_click_rate, self._twin.ranker.rank(request))
+        if (reply := self._twin.ranker.rank(request)).degraded:
+            raise UnavailableError(f"the replay cannot rank: {reply.degraded}")
+        return score(episode, by_click_rate, reply)
 
 
 def _search_of(event: Event) -> str:
