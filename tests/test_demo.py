@@ -101,3 +101,8 @@ def test_a_folder_with_real_pages_is_refused(intently, tmp_path):
     done = run("demo", "--data", intently.installation.folder, "--port", free_port())
     assert done.returncode == 1
     assert "holds real data" in done.stderr
+
+
+def test_a_shared_database_is_refused(postgres, intently):
+    with pytest.raises(InputError, match="INTENTLY_DATABASE_URL"):
+        prepare_demo(intently)

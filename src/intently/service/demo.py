@@ -49,6 +49,8 @@ def is_demo(home: Installation) -> bool:
 def prepare_demo(intently: Intently) -> None:
     """Safe to run again: what visitors did in the demo stays."""
     home = intently.installation
+    if home.is_on_postgres:
+        raise InputError("the demo keeps to a folder of its own: unset INTENTLY_DATABASE_URL")
     with home.database.reading() as tx:
         has_history = not reading.is_empty(tx)
     if not is_demo(home):
