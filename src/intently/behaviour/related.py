@@ -11,13 +11,15 @@ from msgspec import Struct
 
 from intently.behaviour.popular import LEAST_PEOPLE, NAMELESS, Vote, commonest
 from intently.records.models import Popular
+from intently.records.shares import Leads
+from intently.text.hashing import stable_hash
 
 REFORMULATION_MS = 5 * 60_000
 # These bound memory: the commonest queries and the latest searches are kept.
 MOST_QUERIES, MOST_STEPS = 20_000, 200_000
 RESULTS_A_QUERY, QUERIES_A_RESULT = 5, 10
 
-_STEP = np.dtype([(name, np.int64) for name in ("searcher", "time", "query", "voter")])
+_STEP = np.dtype([(name, np.int64) for name in ("searcher", "time", "voter", "query")])
 
 
 class _Query(Struct, gc=False):
@@ -27,26 +29,34 @@ class _Query(Struct, gc=False):
     clicked: list[tuple[int, int]]  # a result's hash, and how many people clicked it
 
 
+def leads_of(popular: Popular, votes: Sequence[Vote]) -> Leads:
+    clickers: defaultdict[str, set[str]] = defaultdict(set)
+    steps = []
+    for voter, episode in votes:
+        search = episode.search
+        if episode.interactions:
+            for result in episode.clicks():
+                clickers[result].add(voter)
+        if searcher := search.person if voter == NAMELESS else voter:
+            steps.append((stable_hash(searcher), search.at, stable_hash(voter)))
+    top = nlargest(RESULTS_A_QUERY, ((len(who), result) for result, who in clickers.items()))
+    clicked = [(stable_hash(result), people) for people, result in top if people >= LEAST_PEOPLE]
+    context = votes[0][1].search.context or ""
+    return Leads(context, popular, clicked, np.array(steps, "<i8").tobytes())
+
+
 class Relations:
-    """Takes the popular queries one by one. People and results are held as hashes."""
+    """Takes the popular queries one by one."""
 
     def __init__(self) -> None:
         self._queries: dict[int, _Query] = {}
         self._steps, self._added = array("q"), 0
 
-    def add(self, key: str, popular: Popular, votes: Sequence[Vote]) -> None:
+    def add(self, key: str, leads: Leads) -> None:
         number = self._added = self._added + 1
-        clickers: defaultdict[str, set[str]] = defaultdict(set)
-        for voter, episode in votes:
-            search = episode.search
-            if episode.interactions:
-                for result in episode.clicks():
-                    clickers[result].add(voter)
-            if searcher := search.person if voter == NAMELESS else voter:
-                self._steps.extend((hash(searcher), search.at, number, hash(voter)))
-        top = nlargest(RESULTS_A_QUERY, ((len(who), result) for result, who in clickers.items()))
-        clicked = [(hash(result), people) for people, result in top if people >= LEAST_PEOPLE]
-        self._queries[number] = _Query(key, votes[0][1].search.context or "", popular, clicked)
+        steps = np.frombuffer(leads.steps, "<i8").reshape(-1, 3)
+        self._steps.frombytes(np.column_stack([steps, np.full(len(steps), number)]).tobytes())
+        self._queries[number] = _Query(key, leads.context, leads.popular, leads.clicked)
         self._trim()
 
     def by_query(self) -> Iterator[tuple[str, list[Popular]]]:

@@ -12,6 +12,12 @@ def learn(
     if_needed: Annotated[
         bool, typer.Option("--if-needed", help="Only if something has changed.")
     ] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Also redo what no new event has touched.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Rebuild the models from the log, and publish them."""
@@ -21,7 +27,7 @@ def learn(
         if if_needed and is_up_to_date(intently.installation):
             say("The models are up to date.")
             return
-        summary = intently.learn()
+        summary = intently.learn(scheduler=scheduler, full=full)
     searches, queries = counted(summary.searches, "search"), counted(summary.queries, "query")
     say(
         f"Learned from {searches} for {queries}, {summary.queries_with_goals:,} of them with several goals."

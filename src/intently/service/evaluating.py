@@ -88,7 +88,7 @@ class _Replay:
             if isinstance(event, Interaction):
                 followed[event.search].append(event)
         self._progress("Learning", 0, None)
-        learn(self._twin)
+        learn(self._twin, reports=False)
         rows, untold, tally = list[Scored](), list[Event](), self.coverage
         for event in sorted(self._later, key=self._turn):
             if isinstance(event, Search):

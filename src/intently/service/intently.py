@@ -211,11 +211,11 @@ class Intently:
         self.learn()
         return count
 
-    def learn(self) -> LearnSummary:
-        """Rebuild the models from the log, and publish them to every process."""
+    def learn(self, *, scheduler: str | None = None, full: bool = False) -> LearnSummary:
+        """Bring the models level with the log, and publish them. The options are the command's."""
         from intently.service.learning import learn
 
-        return learn(self.installation)
+        return learn(self.installation, scheduler, full=full)
 
     def experiment(self) -> ExperimentReport:
         """What the running experiment, or else the latest, has found. It is safe to look every day."""

@@ -4,13 +4,13 @@ import heapq
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import itemgetter
 
 import numpy as np
 
 from intently.behaviour.episodes import Episode
-from intently.behaviour.position_bias import PositionCounts
+from intently.behaviour.position_bias import PositionCounts, sums_by_position
 from intently.interests.choices import Choices
 from intently.interests.profile import Profile
 from intently.ranking.crowd import Crowd
@@ -24,11 +24,13 @@ from intently.ranking.training import LEAST_EXAMPLES, Example, train
 from intently.records.events import YEAR_10000_MS, Result
 from intently.records.models import LearnedRanker, TasteModel
 from intently.records.replies import RankerTrial
+from intently.records.shares import ClickShare
 from intently.service.installation import Installation
 from intently.service.knowledge import past_listing
 from intently.service.query_history import QueryHistory
 from intently.service.understanding import Moment
 from intently.store import reading
+from intently.store.transaction import Transaction
 from intently.text.arrays import Floats
 from intently.text.queries import query_key
 from intently.topics.reader import stack_vectors
@@ -40,43 +42,61 @@ TASTE_ITEMS = 20_000
 _NO_CROWD = Crowd()
 
 
+def click_share(history: QueryHistory) -> ClickShare:
+    tally = history.whole_list_tally()
+    clicks, views = sums_by_position(tally) if tally else ([], [])
+    clicked = (e.search for e in reversed(history.episodes) if e.interactions and e.clicks())
+    latest = [(search.at, search.id) for search in islice(clicked, WINDOW_SEARCHES)]
+    return ClickShare(len(history.episodes), history.has_crowd(), clicks, views, latest)
+
+
 class Window:
     """The latest searches with a click."""
 
     def __init__(self) -> None:
-        self._latest: list[tuple[int, str, Episode]] = []
-        self.crowded: set[str] = set()
-        self.largest: tuple[str, QueryHistory] | None = (
-            None  # kept, as it is the dearest to read again
-        )
+        self._latest: list[tuple[int, str, str, int]] = []
         self.positions = PositionCounts()  # of every search
+        self._held: dict[str, QueryHistory] = {}
 
     def offer(self, key: str, history: QueryHistory) -> None:
-        if tally := history.whole_list_tally():
-            self.positions.add(tally)
-        if history.has_crowd():
-            self.crowded.add(key)
-            if not self.largest or len(history.episodes) > len(self.largest[1].episodes):
-                self.largest = key, history
-        for episode in history.episodes[::-1]:
-            search = episode.search
-            if (
-                len(self._latest) == WINDOW_SEARCHES
-                and (search.at, search.id) < self._latest[0][:2]
-            ):
-                break
-            if episode.interactions and episode.clicks():
-                push = heapq.heappush if len(self._latest) < WINDOW_SEARCHES else heapq.heappushpop
-                push(self._latest, (search.at, search.id, episode))
+        self.add(key, click_share(history))
 
-    def episodes(self, anonymous_weight: float) -> list[Episode]:
+    def add(self, key: str, share: ClickShare) -> None:
+        self.positions.add_sums(share.clicks_at, share.views_at)
+        for time, search in share.latest:
+            entry = (time, search, key, share.searches if share.has_crowd else 0)
+            if len(self._latest) < WINDOW_SEARCHES:
+                heapq.heappush(self._latest, entry)
+            elif heapq.heappushpop(self._latest, entry) is entry:
+                break
+
+    def crowded(self) -> dict[str, int]:
+        """Its queries that have a crowd, and how many searches each has."""
+        return {key: searches for *_, key, searches in self._latest if searches}
+
+    def history(self, home: Installation, tx: Transaction, key: str) -> QueryHistory:
+        return self._held.get(key) or QueryHistory.of(home, tx, key)
+
+    def _read(self, home: Installation, tx: Transaction) -> list[Episode]:
+        """Latest first. The largest query is read whole and held, as it may be most of the window."""
+        if crowded := self.crowded():
+            largest = max(crowded, key=crowded.__getitem__)
+            self._held = {largest: self.history(home, tx, largest)}
+        found = {e.search.id: e for history in self._held.values() for e in history.episodes}
+        ids = [search for _, search, *_ in sorted(self._latest, reverse=True)]
+        others = reading.numbered_searches(tx, [search for search in ids if search not in found])
+        found |= {e.search.id: e for e in reading.episodes_of(tx, [s for *_, s in others])}
+        # One may have been erased since.
+        return [found[search] for search in ids if search in found and found[search].clicks()]
+
+    def episodes(self, home: Installation, tx: Transaction) -> list[Episode]:
         """Oldest first. No person has many, and anonymous browsers together have as many as a few people."""
         made: Counter[str | None] = Counter()
         kept = []
-        for *_, episode in sorted(self._latest, key=itemgetter(0, 1), reverse=True):
+        for episode in self._read(home, tx):
             person, most = episode.person(), SEARCHES_A_PERSON * 1.0
             if episode.is_anonymous():
-                person, most = "anonymous", most * anonymous_weight / 10
+                person, most = "anonymous", most * home.settings.anonymous_weight / 10
             made[person] += person is not None
             if made[person] <= most:
                 kept.append(episode)
@@ -146,7 +166,7 @@ def replay(
     home: Installation, moment: Moment, window: Window
 ) -> tuple[list[Example], TasteModel | None]:
     """The examples in time order, and the taste model for now. None if there are too few."""
-    episodes = window.episodes(home.settings.anonymous_weight)
+    episodes = window.episodes(home, moment.tx)
     judged = [(episode, outcome) for episode in episodes if (outcome := outcome_of(episode))]
     if len(judged) * (STAGES - 1) // STAGES < LEAST_EXAMPLES:
         return [], None
@@ -180,9 +200,8 @@ def _stages(
         # These searches all have a click, so they give the curve's shape but not its height.
         rates = positions.usual_rates()
         stages.append(_Stage(time, rates * (height / rates[:10].sum())))
-    for key in sorted(window.crowded & {past.key for past in pasts}):
-        held = window.largest
-        history = held[1] if held and held[0] == key else QueryHistory.of(home, moment.tx, key)
+    for key in sorted(window.crowded().keys() & {past.key for past in pasts}):
+        history = window.history(home, moment.tx, key)
         for stage in stages:
             known = history.before(stage.time)
             if known.has_crowd() and (model := known.counts()):

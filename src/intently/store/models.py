@@ -1,8 +1,8 @@
 """Learned models, published all at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from sqlalchemy import bindparam, delete, func, insert, select, true, update
@@ -10,9 +10,10 @@ from sqlalchemy import bindparam, delete, func, insert, select, true, update
 from intently.errors import DamagedError
 from intently.records.models import MODEL_FORMAT
 from intently.store.schema import generations, models
-from intently.store.transaction import Row, Transaction
+from intently.store.transaction import AMONG, Row, Transaction
 
 M = TypeVar("M")
+LAST_CHARACTER = "\U0010ffff"
 _g, _m = generations.c, models.c
 
 CURRENT = select(func.coalesce(func.max(_g.number), 0)).where(
@@ -24,12 +25,23 @@ _BEGIN = (
     .values(format=MODEL_FORMAT, started=bindparam("now"), published=False)
     .returning(_g.number)
 )
-_IS_OPEN = select(_g.number).where(_g.number == bindparam("at"))
+_IS_OPEN = select(_g.number).where(_g.number == bindparam("at"), _g.started == bindparam("since"))
 _PUBLISH = update(generations).where(_g.number == bindparam("at")).values(published=True)
 _DROP_GENERATIONS = delete(generations).where(_g.number < bindparam("at"))
 _DROP_MODELS = delete(models).where(_m.generation < bindparam("at"))
-_ALL = select(_m.key, _m.body).where(_m.generation == bindparam("at"))
 _MODEL = select(_m.body).where(_m.generation == bindparam("at"), _m.key == bindparam("name"))
+_ALL = select(_m.key, _m.body).where(_m.generation == bindparam("at"))
+_IN_RANGE = _ALL.where(_m.key.between(bindparam("first"), bindparam("last"))).order_by(_m.key)
+_DROP_SOME = (
+    delete(models).where(_m.generation == bindparam("at"), _m.key.in_(AMONG)).returning(_m.key)
+)
+
+
+class Draft(NamedTuple):
+    """A generation that is being written. Its start tells it from another database's."""
+
+    number: int
+    started: int
 
 
 def current_generation(tx: Transaction) -> int:
@@ -48,7 +60,7 @@ def load(tx: Transaction, generation: int, key: str, kind: type[M]) -> M | None:
 
 def published(tx: Transaction) -> Iterator[Row]:
     """Each key and body."""
-    return chain.from_iterable(tx.pages(_ALL, at=current_generation(tx)))
+    return chain.from_iterable(all_encoded(tx, current_generation(tx)))
 
 
 def decode(body: bytes, kind: type[M]) -> M:
@@ -58,17 +70,45 @@ def decode(body: bytes, kind: type[M]) -> M:
         raise DamagedError from error
 
 
-def begin_generation(tx: Transaction, now: int) -> int:
-    return int(tx.value(_BEGIN, now=now))
+def starting(
+    tx: Transaction, generation: int, prefix: str, kind: type[M]
+) -> Iterator[tuple[str, M]]:
+    """Sorted by key, each with the rest of its key."""
+    decode = msgspec.json.Decoder(kind).decode
+    for rows in tx.pages(_IN_RANGE, at=generation, first=prefix, last=prefix + LAST_CHARACTER):
+        yield from ((key.removeprefix(prefix), decode(body)) for key, body in rows)
 
 
-def save(tx: Transaction, generation: int, named: Sequence[tuple[str, msgspec.Struct]]) -> None:
-    if not tx.value(
-        _IS_OPEN, at=generation
-    ):  # a later `learn` has published, perhaps to erase someone
-        return
-    rows = [(generation, key, msgspec.json.encode(model)) for key, model in named]
-    tx.insert(models, ("generation", "key", "body"), rows)
+def all_encoded(tx: Transaction, generation: int) -> Iterator[list[Row]]:
+    return tx.pages(_ALL, at=generation)
+
+
+def begin_generation(tx: Transaction, now: int) -> Draft:
+    return Draft(int(tx.value(_BEGIN, now=now)), now)
+
+
+def is_open(tx: Transaction, draft: Draft) -> bool:
+    """Not once a later `learn` has published, perhaps to erase someone."""
+    return bool(tx.value(_IS_OPEN, at=draft.number, since=draft.started))
+
+
+def save_encoded(tx: Transaction, draft: Draft, rows: Sequence[Row]) -> None:
+    if is_open(tx, draft):
+        tx.insert(models, ("generation", "key", "body"), [(draft.number, *row) for row in rows])
+
+
+def save(tx: Transaction, draft: Draft, named: Sequence[tuple[str, msgspec.Struct]]) -> None:
+    save_encoded(tx, draft, [(key, msgspec.json.encode(model)) for key, model in named])
+
+
+def replace(tx: Transaction, draft: Draft, named: Mapping[str, msgspec.Struct | None]) -> bool:
+    """None removes a model. Returns whether the draft could still be changed."""
+    # A worker that was given up for dead may come back after its work was redone and published.
+    if not is_open(tx, draft) or current_generation(tx) == draft.number:
+        return False
+    tx.rows_among(_DROP_SOME, named, at=draft.number)
+    save(tx, draft, [(key, model) for key, model in named.items() if model is not None])
+    return True
 
 
 def publish(tx: Transaction, generation: int) -> None:

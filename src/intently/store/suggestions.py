@@ -1,6 +1,6 @@
 """The published suggestions, which live among the models, and a person's latest queries."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 
 import msgspec
@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, select
 
 from intently.behaviour.popular import FEW_QUERIES
 from intently.records.models import Popular, Suggestions
-from intently.store.models import CURRENT, decode
+from intently.store.models import CURRENT, LAST_CHARACTER, decode
 from intently.store.schema import events, models
 from intently.store.transaction import AMONG, Transaction
 from intently.text.queries import query_key
@@ -17,7 +17,6 @@ from intently.text.queries import query_key
 # What a key starts with. A name follows, or for related queries the query's key.
 POPULAR, BEGINNING, RELATED = "popular:", "beginning:", "related:"
 LATEST_EVENTS, LATEST_SEARCHES = 1000, 100
-_LAST_CHARACTER = "\U0010ffff"
 _EMPTY_LIST = msgspec.msgpack.encode([])
 _e, _m = events.c, models.c
 
@@ -26,7 +25,6 @@ _IN_RANGE = _m.key.between(bindparam("first"), bindparam("last"))
 _ONE = _PUBLISHED.where(_m.key == bindparam("name"))
 _SOME = _PUBLISHED.where(_m.key.in_(AMONG))
 _FEW = _PUBLISHED.where(_IN_RANGE).limit(FEW_QUERIES)
-_ALL = select(_m.key, _m.body).where(_m.generation == bindparam("at"), _IN_RANGE).order_by(_m.key)
 _OWN = select(_e.seq).where(_e.person == bindparam("person")).order_by(_e.seq.desc())
 _OWN_SEARCHES = (
     select(_e.time, _e.body)
@@ -73,12 +71,6 @@ def popular_among(tx: Transaction, names: Iterable[str]) -> list[Popular]:
     return [_decode_popular(body) for (body,) in tx.rows_among(_SOME, (POPULAR + n for n in names))]
 
 
-def all_popular(tx: Transaction, generation: int) -> Iterator[tuple[str, Popular]]:
-    """Sorted by name."""
-    for rows in tx.pages(_ALL, at=generation, **_starting(POPULAR)):
-        yield from ((key.removeprefix(POPULAR), _decode_popular(body)) for key, body in rows)
-
-
 def latest_queries(tx: Transaction, person: str, context: str | None) -> list[tuple[int, str]]:
     """The time and text of those that found something, the latest first."""
     rows = sorted(tx.rows(_OWN_SEARCHES, person=person), key=lambda row: -row[0])
@@ -97,4 +89,4 @@ def _listed(tx: Transaction, key: str) -> list[Popular]:
 
 
 def _starting(key: str) -> dict[str, str]:
-    return {"first": key, "last": key + _LAST_CHARACTER}
+    return {"first": key, "last": key + LAST_CHARACTER}

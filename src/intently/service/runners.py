@@ -1,0 +1,75 @@
+"""Where the tasks of `learn` run: in this process, on this machine's cores, or on Dask."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from intently.errors import InputError, UnavailableError
+from intently.service.installation import Installation
+from intently.service.process_pool import ProcessPool
+from intently.store.models import Draft
+
+MOST_PROCESSES = 4  # each takes some hundreds of megabytes
+DASK_SECONDS = 20
+
+Task = Callable[[Installation, Draft, Sequence[str]], bool]
+# Starts a task on each partition. Reading the answers waits for them.
+Runner = Callable[[Task, Draft, Sequence[Sequence[str]]], Iterator[bool]]
+
+
+@contextmanager
+def in_this_process(home: Installation) -> Iterator[Runner]:
+    yield lambda task, draft, partitions: map(partial(task, home, draft), partitions)
+
+
+@contextmanager
+def on_all_cores(home: Installation) -> Iterator[Runner]:
+    with ProcessPool(min(os.cpu_count() or 1, MOST_PROCESSES)) as pool:
+        yield _runner(home, pool)
+
+
+@contextmanager
+def on_dask(home: Installation, scheduler: str) -> Iterator[Runner]:
+    try:
+        import distributed
+    except ImportError:
+        raise UnavailableError(
+            "a scheduler needs Dask: install Intently with its extra, `intently[dask]`"
+        ) from None
+    dask: Any = distributed
+    if not scheduler.strip():
+        raise InputError("the scheduler's address is empty")
+    try:
+        client = dask.Client(scheduler, timeout=DASK_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise InputError(f"{scheduler!r} is not a scheduler's address: {error}") from None
+    except OSError as error:
+        raise UnavailableError(f"no Dask scheduler answers at {scheduler}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, DASK_SECONDS)
+            yield _runner(home, client.get_executor(pure=False))
+        except (TimeoutError, CancelledError, dask.KilledWorker) as error:
+            raise UnavailableError(f"Dask at {scheduler} did not finish: {error}") from None
+
+
+def _runner(home: Installation, executor: Executor) -> Runner:
+    settings = msgspec.json.encode(msgspec.structs.replace(home.settings, sources=()))  # no keys
+    elsewhere = partial(_run, str(home.folder.absolute()), settings)
+    return lambda task, draft, partitions: executor.map(partial(elsewhere, task, draft), partitions)
+
+
+def _run(folder: str, settings: bytes, task: Task, draft: Draft, partition: Sequence[str]) -> bool:
+    return task(_opened(folder, settings, draft), draft, partition)
+
+
+@lru_cache(1)
+def _opened(folder: str, settings: bytes, _: Draft) -> Installation:
+    """Once for each `learn`, as a Dask worker may outlast the data folder that it last saw."""
+    return Installation(Path(folder), msgspec.json.decode(settings))
