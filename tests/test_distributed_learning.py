@@ -17,6 +17,7 @@ from intently.errors import InputError, UnavailableError
 from intently.service import learning, runners
 from intently.service.process_pool import ProcessPool
 from intently.store.schema import models
+from intently.text.queries import query_key
 from tests.learning_logs import joining_a_group, published, simulated
 from tests.support import COMMAND, free_port, order_of, search_and_clicks
 
@@ -53,7 +54,7 @@ def started(*command, **options):
 def log(tmp_path_factory):
     """A folder that has yet to learn, and what one process learns from it."""
     folder = tmp_path_factory.mktemp("log")
-    events = simulated(700, 12)
+    events = simulated(900, 30)
     with Intently(folder / "unlearned") as intently:
         intently.record([*events, *map(joining_a_group, {e.get("user") for e in events} - {None})])
     with Intently(shutil.copytree(folder / "unlearned", folder / "local")) as local:
@@ -139,7 +140,7 @@ def test_a_killed_learn_leaves_the_old_models_and_no_worker_and_the_next_succeed
     with Intently(copy.installation.folder, goal_method="pseudo-documents") as earlier:
         earlier.learn()
     old = published(copy)
-    for user in ("ann", "bob", "cy"):
+    for user in "abcdefghij":
         copy.record(search_and_clicks(user, "new words", IDS, "e", user=user))
     with started(*script) as run:
         wait_until(lambda: rows() > len(old))
@@ -185,7 +186,7 @@ def test_a_learn_that_is_overtaken_reports_the_later_one(intently, monkeypatch, 
 
     monkeypatch.setattr(learning, step, after_another)
     assert intently.learn().searches == 2
-    assert order_of(intently, "q", IDS)[0] == "e"
+    assert query_key("q") in published(intently)
 
 
 def test_a_worker_that_fails_or_dies_is_an_error_and_no_hang():

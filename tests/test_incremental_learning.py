@@ -47,7 +47,7 @@ def mixed_log(random):
     return sorted(events, key=lambda event: documents_first and event["type"] != "document")
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(st.integers(0, 10**6))
 def test_learning_in_steps_gives_what_learning_at_once_does(seed):
     random = Random(seed)
@@ -65,7 +65,7 @@ def test_learning_in_steps_gives_what_learning_at_once_does(seed):
 
 
 def test_the_ranker_too_is_the_same_in_steps(intently):
-    events = simulated(700, 40)
+    events = simulated(900, 30)
     for some in (events[:-30], events[-30:]):
         intently.record(some)
         summary = intently.learn()

@@ -3,8 +3,7 @@
 from contextlib import suppress
 from importlib.metadata import version
 
-import msgspec
-
+from intently.errors import DamagedError
 from intently.records.models import SITE_KEY, QueryModel
 from intently.records.shares import (
     CHECKPOINT_KEY,
@@ -42,7 +41,7 @@ class Plan:
             self.basis, self.documents = moment.topics.basis, moment.versions.documents
             self.conditions = f"{_RELEASE} {self.basis} {self.settings} {moment.versions.erasures}"
             touched = None
-            with suppress(msgspec.DecodeError):  # what is damaged must not be handed on
+            with suppress(DamagedError):  # what is damaged must not be handed on
                 touched = None if full else self._touched(tx, moment.versions.models)
             self.queries, self.people = touched or (_all_queries(tx), _all_people(tx))
 
@@ -70,14 +69,12 @@ class Plan:
             kept = []
             for key, body in rows:
                 if key.startswith(QUERY_SHARE):
-                    msgspec.json.decode(body, type=QueryShare)
+                    models.decode(body, QueryShare)
                 elif key.startswith(MEMBER_SHARE):
-                    msgspec.json.decode(body, type=MemberShare)
+                    models.decode(body, MemberShare)
                 elif ":" in key or key == SITE_KEY:
                     continue  # made anew from the shares
-                elif documents.intersection(
-                    msgspec.json.decode(body, type=QueryModel).tally.results
-                ):
+                elif documents.intersection(models.decode(body, QueryModel).tally.results):
                     outdated.add(key)
                 kept.append((key, body))
             with self._home.database.writing(synced=False) as writer:

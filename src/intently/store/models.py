@@ -74,9 +74,8 @@ def starting(
     tx: Transaction, generation: int, prefix: str, kind: type[M]
 ) -> Iterator[tuple[str, M]]:
     """Sorted by key, each with the rest of its key."""
-    decode = msgspec.json.Decoder(kind).decode
     for rows in tx.pages(_IN_RANGE, at=generation, first=prefix, last=prefix + LAST_CHARACTER):
-        yield from ((key.removeprefix(prefix), decode(body)) for key, body in rows)
+        yield from ((key.removeprefix(prefix), decode(body, kind)) for key, body in rows)
 
 
 def all_encoded(tx: Transaction, generation: int) -> Iterator[list[Row]]:
