@@ -16,10 +16,10 @@ from intently.records.shares import (
     QueryShare,
 )
 from intently.service import dashboard, forgetting, runners
+from intently.service.damage import has_damaged_models
 from intently.service.installation import Installation
 from intently.service.learning_plan import Plan, settings_of
 from intently.service.learning_tasks import digest_searches, learn_queries, visit_people
-from intently.service.damage import has_damaged_models
 from intently.service.replay import Window, train_ranker
 from intently.service.suggestion_learning import SuggestionLearner
 from intently.service.understanding import Moment

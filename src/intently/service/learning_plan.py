@@ -14,6 +14,7 @@ from intently.records.shares import (
     QueryShare,
 )
 from intently.service import forgetting
+from intently.service.damage import has_damaged_models
 from intently.service.installation import Installation, now_ms
 from intently.service.people import SNAPSHOT_EVENTS
 from intently.service.understanding import Moment
@@ -47,7 +48,7 @@ class Plan:
 
     def _touched(self, tx: Transaction, published: int) -> tuple[list[str], list[str]] | None:
         last = models.load(tx, published, CHECKPOINT_KEY, Checkpoint)
-        if last is None or last.conditions != self.conditions:
+        if last is None or last.conditions != self.conditions or has_damaged_models(tx):
             return None
         if (documents := changed_documents(tx, last.documents)) is None:
             return None
@@ -74,7 +75,9 @@ class Plan:
                     models.decode(body, MemberShare)
                 elif ":" in key or key == SITE_KEY:
                     continue  # made anew from the shares
-                elif documents.intersection(models.decode(body, QueryModel).tally.results):
+                elif documents and documents.intersection(
+                    models.decode(body, QueryModel).tally.results
+                ):
                     outdated.add(key)
                 kept.append((key, body))
             with self._home.database.writing(synced=False) as writer:

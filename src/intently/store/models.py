@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, delete, func, insert, select, true, update
 
 from intently.errors import DamagedError
 from intently.records.models import MODEL_FORMAT
+from intently.records.shares import CHECKPOINT_KEY, MEMBER_SHARE, QUERY_SHARE
 from intently.store.schema import generations, models
 from intently.store.transaction import AMONG, Row, Transaction
 
@@ -59,8 +60,11 @@ def load(tx: Transaction, generation: int, key: str, kind: type[M]) -> M | None:
 
 
 def published(tx: Transaction) -> Iterator[Row]:
-    """Each key and body."""
-    return chain.from_iterable(all_encoded(tx, current_generation(tx)))
+    """Each key and body, but for what only the next `learn` reads."""
+    rows = chain.from_iterable(all_encoded(tx, current_generation(tx)))
+    return (
+        row for row in rows if not row[0].startswith((QUERY_SHARE, MEMBER_SHARE, CHECKPOINT_KEY))
+    )
 
 
 def decode(body: bytes, kind: type[M]) -> M:
