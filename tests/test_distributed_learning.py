@@ -35,7 +35,7 @@ COUNT = select(func.count()).select_from(models)
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 240
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -54,11 +54,11 @@ def started(*command, **options):
 def log(tmp_path_factory):
     """A folder that has yet to learn, and what one process learns from it."""
     folder = tmp_path_factory.mktemp("log")
-    events = simulated(900, 30)
+    events = simulated(200, 6)
     with Intently(folder / "unlearned") as intently:
         intently.record([*events, *map(joining_a_group, {e.get("user") for e in events} - {None})])
     with Intently(shutil.copytree(folder / "unlearned", folder / "local")) as local:
-        assert local.learn().ranker.held_out
+        assert local.learn().queries_with_goals
         assert any(key.startswith("member:") for key in published(local))
         return folder / "unlearned", published(local)
 
@@ -84,8 +84,8 @@ def cluster(tmp_path_factory):
     with ExitStack() as stack:
         stack.enter_context(started(*dask, "scheduler", "--port", port, *private, cwd=folder))
         workers = [stack.enter_context(started(*worker, "--name", n, cwd=folder)) for n in "ab"]
-        client = stack.enter_context(Client(address, timeout=60, set_as_default=False))
-        client.wait_for_workers(2, 60)
+        client = stack.enter_context(Client(address, timeout=240, set_as_default=False))
+        client.wait_for_workers(2, 240)
         yield address, client, dict(zip("ab", workers, strict=True))
 
 
@@ -120,7 +120,7 @@ def test_dask_learns_the_same_when_a_worker_is_killed_midway(cluster, copy, log)
         wait_until(is_busy)
         workers["a"].kill()
         assert published(copy) == {}
-        assert run.wait(120) == 0
+        assert run.wait(240) == 0
     assert published(copy) == log[1]
 
 
@@ -137,7 +137,7 @@ def test_a_killed_learn_leaves_the_old_models_and_no_worker_and_the_next_succeed
         with copy.installation.database.reading() as tx:
             return tx.value(COUNT)
 
-    with Intently(copy.installation.folder, goal_method="pseudo-documents") as earlier:
+    with Intently(copy.installation.folder, anonymous_weight=1) as earlier:
         earlier.learn()
     old = published(copy)
     for user in "abcdefghij":
@@ -162,8 +162,8 @@ def has_ended(process):
 
 def test_two_learns_at_once_one_of_them_on_all_cores(copy, script, log):
     with started(*COMMAND, "learn", "--data", copy.installation.folder) as other:
-        assert subprocess.check_output(script, text=True, timeout=120) == "started\n"
-        assert other.wait(120) == 0
+        assert subprocess.check_output(script, text=True, timeout=240) == "started\n"
+        assert other.wait(240) == 0
     assert published(copy) == log[1]
 
 

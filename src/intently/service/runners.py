@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -21,6 +21,14 @@ DASK_SECONDS = 20
 Task = Callable[[Installation, Draft, Sequence[str]], bool]
 # Starts a task on each partition. Reading the answers waits for them.
 Runner = Callable[[Task, Draft, Sequence[Sequence[str]]], Iterator[bool]]
+
+
+class _Place(NamedTuple):
+    """The database's URL holds a password, so each worker takes it from its own environment."""
+
+    folder: Path
+    settings: bytes
+    is_on_postgres: bool
 
 
 @contextmanager
@@ -61,15 +69,16 @@ def on_dask(home: Installation, scheduler: str) -> Iterator[Runner]:
 
 def _runner(home: Installation, executor: Executor) -> Runner:
     settings = msgspec.json.encode(msgspec.structs.replace(home.settings, sources=()))  # no keys
-    elsewhere = partial(_run, str(home.folder.absolute()), settings)
+    elsewhere = partial(_run, _Place(home.folder.absolute(), settings, home.is_on_postgres))
     return lambda task, draft, partitions: executor.map(partial(elsewhere, task, draft), partitions)
 
 
-def _run(folder: str, settings: bytes, task: Task, draft: Draft, partition: Sequence[str]) -> bool:
-    return task(_opened(folder, settings, draft), draft, partition)
+def _run(place: _Place, task: Task, draft: Draft, partition: Sequence[str]) -> bool:
+    return task(_opened(place, draft), draft, partition)
 
 
 @lru_cache(1)
-def _opened(folder: str, settings: bytes, _: Draft) -> Installation:
+def _opened(place: _Place, _: Draft) -> Installation:
     """Once for each `learn`, as a Dask worker may outlast the data folder that it last saw."""
-    return Installation(Path(folder), msgspec.json.decode(settings))
+    settings = msgspec.json.decode(place.settings)
+    return Installation(place.folder, settings, apart=not place.is_on_postgres)
