@@ -70,7 +70,13 @@ def on_dask(home: Installation, scheduler: str) -> Iterator[Runner]:
 def _runner(home: Installation, executor: Executor) -> Runner:
     settings = msgspec.json.encode(msgspec.structs.replace(home.settings, sources=()))  # no keys
     elsewhere = partial(_run, _Place(home.folder.absolute(), settings, home.is_on_postgres))
-    return lambda task, draft, partitions: executor.map(partial(elsewhere, task, draft), partitions)
+
+    def run(task: Task, draft: Draft, partitions: Sequence[Sequence[str]]) -> Iterator[bool]:
+        # Not `map`: left unread after an error, Dask's would call on a client that has closed.
+        futures = [executor.submit(partial(elsewhere, task, draft), one) for one in partitions]
+        return (future.result() for future in futures)
+
+    return run
 
 
 def _run(place: _Place, task: Task, draft: Draft, partition: Sequence[str]) -> bool:
