@@ -111,7 +111,7 @@ def test_a_damaged_snapshot_is_made_again_from_the_log(tmp_path):
     sql(tmp_path, f"UPDATE snapshots SET body = x'{damaged.hex()}'")
     with Intently(tmp_path) as intently:
         assert intently.profile("ann", time="2024-01-01") == before
-        intently.learn()
+        intently.learn(full=True)  # the usual run visits only people with new events
     assert sql(tmp_path, "SELECT body FROM snapshots") != [(damaged,)]
 
 
