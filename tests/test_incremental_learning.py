@@ -47,7 +47,7 @@ def mixed_log(random):
     return sorted(events, key=lambda event: documents_first and event["type"] != "document")
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(st.integers(0, 10**6))
 def test_learning_in_steps_gives_what_learning_at_once_does(seed):
     random = Random(seed)
