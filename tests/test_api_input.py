@@ -19,7 +19,7 @@ def server(tmp_path_factory):
         intently.index(SAMPLE_CORPUS)
     with (folder / "errors").open("w") as errors, serving(folder, stderr=errors) as running:
         yield running
-    assert (folder / "errors").read_text() == ""
+    assert all('"level": "info"' in line for line in (folder / "errors").read_text().splitlines())
 
 
 def short(value):

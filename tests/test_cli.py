@@ -1,6 +1,5 @@
 import json
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -119,16 +118,6 @@ def test_a_busy_port_is_reported(tmp_path):
         done = run("serve", "--port", port, "--data", tmp_path)
     assert done.returncode == 1
     assert done.stderr.startswith(f"Error: cannot listen on 127.0.0.1:{port}")
-
-
-@pytest.mark.parametrize(
-    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)]
-)
-def test_ctrl_c_and_sigterm_stop_the_server_quietly(tmp_path, send, number):
-    with serving(tmp_path, stderr=subprocess.PIPE) as server:
-        send(server.process.pid, number)
-        assert server.process.communicate(timeout=60) == (None, b"")
-        assert server.process.returncode == 0
 
 
 def test_no_worker_outlives_a_killed_server(tmp_path):

@@ -98,8 +98,12 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     sign_up: bool | None = None
     identity_header: Annotated[str, msgspec.Meta(pattern=r"^[\w-]+\Z")] | None = None
     trusted_proxies: tuple[str, ...] = ("127.0.0.1", "::1")
+    path_prefix: str = ""
+    log_requests: bool = False
 
     def __post_init__(self) -> None:
+        if not re.fullmatch(r"(/[\w~-][\w.~-]*)*", self.path_prefix, re.ASCII):
+            raise ValueError('`path_prefix` must be like "/find", with no slash at its end')
         for proxy in self.trusted_proxies:
             try:
                 ip_network(proxy, strict=False)

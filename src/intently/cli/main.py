@@ -9,6 +9,7 @@ import typer
 
 from intently.cli import (
     dependency,
+    doctor,
     evaluating,
     events,
     experimenting,
@@ -56,6 +57,7 @@ for other_command in (
     studies.study,
     topics.topics,
     users.user,
+    doctor.doctor,
 ):
     app.command()(other_command)
 

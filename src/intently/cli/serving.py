@@ -24,19 +24,22 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK,
     data: Data = DEFAULT_DATA,
     source: ExtraSources = None,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes that answer.")] = 1,
 ) -> None:
     """Serve the pages and the API."""
-    from intently.service.schedule import relearning
     from intently.web import server
 
     address = server.check_free(host, port)
     overrides = with_sources(data, source or [])
     key_place = _in_own_process(partial(_check_folder, overrides), data)
     shown = f"[{host}]" if ":" in host else host
-    say(f"Intently is starting at http://{shown}:{port} (Ctrl+C stops it)", bold=True)
+    settings = load_settings(data, {})
+    say(
+        f"Intently is starting at http://{shown}:{port}{settings.path_prefix} (Ctrl+C stops it)",
+        bold=True,
+    )
     say(f"The API key is in {key_place}")
-    with relearning(data, load_settings(data, {}).learn_minutes):
-        server.serve(data, address, port, overrides)
+    server.serve(data, address, port, overrides, workers, settings.learn_minutes)
 
 
 def demo(

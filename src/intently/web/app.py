@@ -2,7 +2,6 @@
 
 from litestar import Litestar, Router
 from litestar.datastructures import State
-from litestar.logging import LoggingConfig
 
 from intently.service.intently import Intently
 from intently.web import (
@@ -22,9 +21,11 @@ from intently.web import (
 from intently.web.api import api, healthz
 from intently.web.assets import asset
 from intently.web.guards import known_host, within_browser_limit
+from intently.web.metrics import metrics
 from intently.web.openapi import openapi
 from intently.web.site import Site
 from intently.web.tracking import track
+from intently.web.watching import keep_error
 
 FORM_BYTES = 64_000
 
@@ -57,15 +58,12 @@ def create_app(intently: Intently, address: str = "127.0.0.1") -> Litestar:
     intently.installation.ranker.warm_up()
     intently.installation.sources.names()  # loads what the first search would wait for
     return Litestar(
-        [api, _pages(), asset, track, healthz, openapi],
+        [api, _pages(), asset, track, healthz, metrics, openapi],
         guards=[known_host],
         state=State({"site": Site(intently, address)}),
         exception_handlers=failures.HANDLERS,
         openapi_config=None,
         request_max_body_size=intently.installation.settings.max_request_bytes,
-        logging_config=LoggingConfig(
-            configure_root_logger=False,
-            log_exceptions="always",
-            disable_stack_trace={*failures.HANDLERS, *range(400, 500)},
-        ),
+        logging_config=None,  # it would write the path and the exception's message
+        after_exception=[keep_error],
     )

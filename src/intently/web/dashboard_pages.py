@@ -13,6 +13,7 @@ from intently.records.events import Query
 from intently.service.dashboard import recent_spans, span_of
 from intently.service.goal_report import explore
 from intently.web.dashboard_view import DashboardView
+from intently.web.prefix import ROOT
 from intently.web.rendering import render
 from intently.web.site import AnyRequest, site_of
 from intently.web.visitors import go_to, options_as, visitor_of
@@ -62,7 +63,7 @@ def dashboard_page(request: AnyRequest) -> Response[str]:
             days: {end: date_of(day) for end, day in span.items()}
             for days, span in recent_spans(tx).items()
         }
-    values = view.values(lambda name: "/dashboard?" + urlencode(dates | {"table": name}))
+    values = view.values(lambda name: f"{ROOT}/dashboard?" + urlencode(dates | {"table": name}))
     return render(request, "dashboard.html", dates=dates, recent=recent, **values)
 
 

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from intently.records.addresses import site_of
 from intently.records.events import Fields
 from intently.text.snippets import QueryMatcher
+from intently.web.prefix import ROOT
 
 
 def web_address(url: str) -> str:
@@ -20,7 +21,7 @@ def web_address(url: str) -> str:
 
 
 def link(url: str, result_id: str) -> str:
-    return web_address(url) or "/page?id=" + quote(result_id, safe="")
+    return web_address(url) or f"{ROOT}/page?id={quote(result_id, safe='')}"
 
 
 def short_address(url: str) -> str:

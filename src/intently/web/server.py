@@ -5,12 +5,14 @@ import gc
 import multiprocessing
 import os
 import platform
+import shutil
 import signal
 import socket
 import sys
 import threading
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from granian import Granian
@@ -18,6 +20,11 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from intently.errors import InputError
+from intently.service import journal
+from intently.service.schedule import relearning
+
+GRACE_SECONDS = 30
+COUNTS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"  # prometheus-client reads it when it is imported
 
 
 def check_free(host: str, port: int) -> str:
@@ -33,30 +40,61 @@ def check_free(host: str, port: int) -> str:
     return str(address[0])
 
 
-def serve(data: Path, address: str, port: int, overrides: dict[str, Any]) -> None:
+def serve(
+    data: Path,
+    address: str,
+    port: int,
+    overrides: dict[str, Any],
+    workers: int,
+    learn_minutes: float,
+) -> None:
     server = Granian(
         "intently",
         address=address,
         port=port,
         interface=Interfaces.ASGI,
         websockets=False,
+        workers=workers,
+        respawn_failed_workers=True,
+        workers_kill_timeout=GRACE_SECONDS,
         log_level=LogLevels.error,
-        workers_kill_timeout=10,
+        log_dictconfig=journal.CONFIG,
     )
-    server.serve(target_loader=partial(_load, data, address, overrides), wrap_loader=False)
+    journal.catch_strays()
+    journal.note("start", port=port, workers=workers)
+    # In memory where that is possible: on a full disk, writing to a mapped file kills the process.
+    in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+    try:
+        with (
+            TemporaryDirectory(prefix="intently-metrics-", dir=in_memory) as counts,
+            relearning(data, learn_minutes),
+        ):
+            os.environ[COUNTS_VARIABLE] = counts
+            server.serve(target_loader=partial(_load, data, address, overrides), wrap_loader=False)
+    finally:
+        journal.note("stop")
 
 
 def _load(data: Path, address: str, overrides: dict[str, Any]) -> Any:
     """Runs in the worker, so that the supervising process stays small."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # while it loads, the supervisor stops it
     from intently.service.intently import Intently
     from intently.web.app import create_app
     from intently.web.fast_lane import FastLane
+    from intently.web.prefix import under_prefix
+    from intently.web.watching import Watched
 
+    journal.catch_strays()
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
-    app = FastLane(create_app(Intently(data, **overrides), address))
-    sys.setswitchinterval(
-        0.0003
-    )  # a search gives up the GIL often, and must get it back from a slow page
+    try:
+        pages = create_app(Intently(data, **overrides), address)
+    except Exception as error:
+        journal.failure("worker_start", error)
+        sys.exit(1)
+    site = pages.state["site"]
+    app = under_prefix(Watched(FastLane(pages), site), site.settings.path_prefix)
+    # A search gives up the GIL often, and must get it back from a slow page.
+    sys.setswitchinterval(0.0003)
     _return_free_memory()
     gc.freeze()  # or every full collection would walk all that start-up made
     return app
@@ -73,4 +111,5 @@ def _stop_with_supervisor() -> None:
     """Or after `kill -9` the worker would live on and hold the port."""
     if supervisor := multiprocessing.parent_process():
         supervisor.join()
+        shutil.rmtree(os.environ[COUNTS_VARIABLE], ignore_errors=True)
         os.kill(os.getpid(), signal.SIGTERM)

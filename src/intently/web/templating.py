@@ -3,6 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from intently.web import presenting
+from intently.web.prefix import ROOT
 
 TEMPLATES = Environment(
     loader=PackageLoader("intently.web"),
@@ -13,3 +14,4 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.filters |= presenting.FILTERS
+TEMPLATES.globals["root"] = ROOT

@@ -1,5 +1,6 @@
 """Who is at the browser, and the forms that they send."""
 
+import re
 from typing import TypeVar
 from urllib.parse import parse_qsl
 
@@ -12,10 +13,12 @@ from intently.errors import InputError, UnavailableError
 from intently.service.accounts import new_session
 from intently.service.browsing import Browsing
 from intently.web import proxy
+from intently.web.prefix import ROOT
 from intently.web.signing import VISITOR_SECONDS
 from intently.web.site import AnyRequest, site_of
 
 COOKIE = "intently"
+_UPWARDS = re.compile(r"[^?#]*/(\.|%2e){2} *([/?#]|$)", re.IGNORECASE)
 T = TypeVar("T")
 
 
@@ -48,8 +51,10 @@ def visitor_of(request: AnyRequest, *, is_searching: bool = False) -> Visitor:
 
 
 def set_cookie(request: AnyRequest, response: Response[str], name: str, value: str) -> None:
-    secure = proxy.is_https(request)
-    response.set_cookie(name, value, VISITOR_SECONDS, httponly=True, secure=secure, samesite="lax")
+    path, secure = str(ROOT) or "/", proxy.is_https(request)
+    response.set_cookie(
+        name, value, VISITOR_SECONDS, path=path, httponly=True, secure=secure, samesite="lax"
+    )
 
 
 def set_session(request: AnyRequest, response: Response[str], session: str) -> None:
@@ -79,10 +84,11 @@ def options_as(written: dict[str, str], kind: type[T]) -> T:
 
 
 def local_path(wanted: str, otherwise: str = "/") -> str:
-    """Browsers read a backslash as a slash, and drop tabs and line breaks."""
+    """Browsers read a backslash as a slash, and drop tabs and line breaks. `..` would leave the prefix."""
     is_plain = wanted.isascii() and wanted.isprintable() and "\\" not in wanted
-    return wanted if is_plain and wanted[:1] == "/" and wanted[1:2] != "/" else otherwise
+    is_inside = wanted[:1] == "/" and wanted[1:2] != "/" and not _UPWARDS.match(wanted)
+    return wanted if is_plain and is_inside else otherwise
 
 
 def go_to(path: str) -> Response[str]:
-    return Redirect(local_path(path), status_code=303)
+    return Redirect(f"{ROOT}{local_path(path)}", status_code=303)

@@ -1,6 +1,7 @@
 // Comforts on the results page. Searching, rating and previewing all work without them.
 (() => {
   const RESULT = "[data-intently-result]", READ_MS = 3000, MOST_IGNORED_REMINDERS = 3;
+  const ROOT = new URL("..", document.currentScript.src).pathname.slice(0, -1);
   const form = document.getElementById("marks"), noted = document.getElementById("noted");
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
@@ -35,7 +36,7 @@
     const isOn = body.get("mark").startsWith(`${button.dataset.do} `);
     showMark(button, isOn);
     sessionStorage[MARKS] = JSON.stringify([...marksMade(), [button.closest(RESULT).dataset.intentlyResult, button.dataset.do, isOn]]);
-    noted.replaceChildren("Noted.", element("a", { href: form.elements.back.value, textContent: "Update the order" }));
+    noted.replaceChildren("Noted.", element("a", { href: ROOT + form.elements.back.value, textContent: "Update the order" }));
     document.querySelector(".reminder")?.remove();
     sessionStorage.ignoredReminders = 0;
   });

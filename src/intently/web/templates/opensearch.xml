@@ -3,7 +3,7 @@
   <ShortName>Intently</ShortName>
   <Description>Results grouped by what you may mean</Description>
   <InputEncoding>UTF-8</InputEncoding>
-  <Image width="16" height="16" type="image/svg+xml">{{ origin }}/static/icon.svg</Image>
-  <Url type="text/html" method="get" template="{{ origin }}/search?q={searchTerms}"/>
-  <Url type="application/x-suggestions+json" template="{{ origin }}/complete?q={searchTerms}"/>
+  <Image width="16" height="16" type="image/svg+xml">{{ origin }}{{ root }}/static/icon.svg</Image>
+  <Url type="text/html" method="get" template="{{ origin }}{{ root }}/search?q={searchTerms}"/>
+  <Url type="application/x-suggestions+json" template="{{ origin }}{{ root }}/complete?q={searchTerms}"/>
 </OpenSearchDescription>
