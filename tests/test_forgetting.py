@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import time
 from random import Random
 
@@ -174,13 +173,13 @@ def test_a_click_that_waited_for_an_erased_persons_search_goes_when_both_come_ag
 def test_a_visitor_who_keeps_deleting_cannot_keep_the_server_relearning(indexed, monkeypatch):
     starts = []
 
-    def slow_learn(command, **_):
+    def slow_learn(_):
         starts.append(time.monotonic())
         time.sleep(0.1)
-        return subprocess.CompletedProcess(command, 0)
+        return True
 
     with visiting(create_app(indexed)) as guest:
-        monkeypatch.setattr(subprocess, "run", slow_learn)
+        monkeypatch.setattr("intently.service.schedule.Learner.run", slow_learn)
         while len(starts) < 2:
             assert guest.send("/erase").is_success
             time.sleep(0.05)

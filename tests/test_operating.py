@@ -15,6 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from intently import Intently
 from intently.service.journal import JsonLines
 from intently.web.app import create_app
+from intently.web.site import AnyRequest
 from intently.web.watching import Watched
 from tests.support import API_KEY, free_port, search_and_clicks, serving
 
@@ -107,7 +108,7 @@ def test_metrics_need_the_key_and_follow_the_log(client, intently):
 
 def test_a_crash_is_logged_with_its_place_but_not_its_message_or_path(intently, caplog):
     @get("/crash/{user:str}")
-    async def crash(request: object) -> None:
+    async def crash(request: AnyRequest) -> None:
         raise KeyError(request.path_params["user"])
 
     app = create_app(intently)
