@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from intently.bounded_cache import remembering
 from intently.records.addresses import site_of
 from intently.records.events import Fields
 from intently.text.snippets import QueryMatcher
@@ -20,8 +21,13 @@ def web_address(url: str) -> str:
     return url if url[:8].lower().startswith(("http://", "https://")) else ""
 
 
+@remembering(4096)
+def quoted(result_id: str) -> str:
+    return quote(result_id, safe="")
+
+
 def link(url: str, result_id: str) -> str:
-    return web_address(url) or f"{ROOT}/page?id={quote(result_id, safe='')}"
+    return web_address(url) or f"{ROOT}/page?id={quoted(result_id)}"
 
 
 def short_address(url: str) -> str:
@@ -77,6 +83,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     shape.__name__: shape
     for shape in (
         web_address,
+        quoted,
         link,
         short_address,
         site,

@@ -1,5 +1,6 @@
 """One view of a search: what its address asks for, and what is then on the page."""
 
+from itertools import starmap
 from math import ceil
 from operator import attrgetter
 from typing import Annotated, Any, Literal
@@ -50,11 +51,14 @@ class Address(Struct, frozen=True, omit_defaults=True):
         return kept
 
 
-@remembering(256)
+@remembering(1024)
+def _parameter(name: str, value: object) -> str:
+    """A page has dozens of addresses, which share most of their parameters."""
+    return urlencode({name: 1 if value is True else value})
+
+
 def _query_string(address: Address) -> str:
-    return urlencode(
-        {key: 1 if value is True else value for key, value in msgspec.to_builtins(address).items()}
-    )
+    return "&".join(starmap(_parameter, msgspec.to_builtins(address).items()))
 
 
 class ResultsView:
