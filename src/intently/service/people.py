@@ -162,10 +162,13 @@ class Standing:
             episode = moment.as_it_stood(Episode.of(search, [event for _, event in own]))
             folded = [event for n, event in own if n <= seen]
             was_folded = folded or (seq <= seen and searcher == self.person)
-            before = Episode.of(search if search.partial else episode.search, folded)
-            if was_folded and search.partial:  # its list was shorter then
-                before = moment.as_it_stood(before)
-            found.append((before if was_folded else None, episode))
+            if not was_folded:
+                before = None
+            elif search.partial:  # its list was shorter then
+                before = moment.as_it_stood(Episode.of(search, folded))
+            else:
+                before = Episode.of(episode.search, folded)
+            found.append((before, episode))
         return found
 
 
