@@ -141,6 +141,14 @@ def test_a_bad_row_is_named_and_good_ones_are_kept(intently, write, name, text, 
     assert reason in problem.error
 
 
+@pytest.mark.parametrize("number", [2**63, -(2**63) - 1, 10**30])
+def test_a_number_too_large_to_store_is_kept_as_text(intently, write, number):
+    row = {"id": "a", "title": "Otter", "code": number, "codes": [7, number]}
+    assert intently.index(write("a.jsonl", json.dumps(row))).rejected == 0
+    [result] = intently.search("otter").results
+    assert result.fields == {"code": str(number), "codes": [7, str(number)]}
+
+
 def test_a_cut_off_gzip_file_is_reported(intently, write):
     path = write("a.csv.gz", CSV)
     path.write_bytes(path.read_bytes()[:-12])

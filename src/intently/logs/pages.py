@@ -126,7 +126,9 @@ def _page(record: dict[str, Any]) -> Page:
     title, text, url = found.get("title", ""), found.get("text", ""), found.get("url", "")
     if isinstance(record.get("fields"), dict):
         record |= record.pop("fields")
-    fields: Fields = {name.lower(): value for name, value in record.items() if _is_field(value)}
+    fields: Fields = {
+        n.lower(): _storable(value) for n, value in record.items() if _is_field(value)
+    }
     image = address_in(fields, "image")
     if not (title or text or image):
         raise InputError(f"a page needs {_NEEDS}")
@@ -143,3 +145,10 @@ def _page(record: dict[str, Any]) -> Page:
 def _is_field(value: Any) -> bool:
     values = value if isinstance(value, list) else [value]
     return all(isinstance(one, str | int | float) and one != "" for one in values)
+
+
+def _storable(value: Any) -> Any:
+    """A whole number beyond 64 bits is a code, and only text can hold it."""
+    if isinstance(value, list):
+        return list(map(_storable, value))
+    return str(value) if isinstance(value, int) and not -(2**63) <= value < 2**63 else value
