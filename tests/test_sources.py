@@ -163,6 +163,24 @@ def test_an_index_of_another_schema_says_what_to_do_and_spares_the_other_sources
     assert "delete `index/`" in reply.failures[0].error
 
 
+def test_a_damaged_page_of_the_index_spares_the_other_sources(tmp_path):
+    index(tmp_path, {"id": "own", "url": "https://a.example", "text": "otter"})
+    for file in (tmp_path / "data" / "index").glob("*.store"):
+        file.write_bytes(b"\xff" * 20 + file.read_bytes()[20:])
+    with SearXNG(listing("a")) as web, opened_sources(tmp_path, web.source) as gather:
+        found = gather("otter")
+    assert [result.title for result in found.results] == ["a"]
+    assert "delete `index/`" in found.failures[0].error
+
+
+def test_a_header_replaces_the_usual_one_in_whatever_case_it_is_written(tmp_path):
+    with SearXNG() as web:
+        source = web.source | {"headers": {"user-agent": "Ours"}}
+        with opened_sources(tmp_path, source) as gather:
+            gather("jaguar")
+    assert web.asked[0].headers.get_all("User-Agent") == ["Ours"]
+
+
 def test_indexing_again_adds_what_an_earlier_version_left_out(tmp_path, monkeypatch):
     page = {"id": "a", "text": "otter", "image": "/river.png"}
     with monkeypatch.context() as earlier:

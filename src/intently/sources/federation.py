@@ -1,5 +1,6 @@
 """Asks all the sources at once, and merges what they find."""
 
+from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -116,7 +117,9 @@ class Sources:
 
         def shared_id(result: Result) -> str:
             url = normal_url(address_in(result.fields, "image") if images else result.url)
-            held = url and has_index and self._embedded.id_at(url, images=images)
-            return held or url or f"{remote.name}:{result.id}"
+            with suppress(UnavailableError):  # a damaged index must not fail the other sources
+                if url and has_index and (held := self._embedded.id_at(url, images=images)):
+                    return held
+            return url or f"{remote.name}:{result.id}"
 
         return [structs.replace(result, id=shared_id(result)) for result in results]

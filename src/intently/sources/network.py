@@ -78,10 +78,13 @@ class Network:
 
     async def json(self, request: Request, source: SourceSettings) -> Any:
         """The engine's own parameters win over the source's. No cookie is sent, no redirect followed."""
+        headers = httpx.Headers(_HEADERS)  # unlike a dictionary, it ignores the case of names
+        headers.update(source.headers)
+        headers.update(request.headers)
         built = httpx.Request(
             "GET" if request.body is None else "POST",
             httpx.URL(request.url).copy_merge_params(source.params | request.params),
-            headers=_HEADERS | source.headers | request.headers,
+            headers=headers,
             json=request.body,
         )
         try:
