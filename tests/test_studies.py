@@ -295,6 +295,9 @@ def test_the_command_defines_lists_and_removes_and_names_mistakes(intently, tmp_
     told = study("report", "s", "--json", "--csv", tmp_path / "s.csv")
     assert len(json.loads(told.splitlines()[0])["searches_by_day"]) == 14
     assert (tmp_path / "s.csv").read_text().startswith("pseudonym,days,")
+    assert "own files" in study(
+        "report", "s", "--csv", intently.installation.folder / "intently.db"
+    )
     assert "Removed" in study("remove", "s", input="y\n")
     assert "no study named 's'" in study("dropped", "s")
 

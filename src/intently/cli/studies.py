@@ -10,7 +10,6 @@ from intently.cli.options import DEFAULT_DATA, AsJson, Data, Many, opened
 from intently.cli.output import counted, print_json, say
 from intently.cli.reporting import Date
 from intently.errors import InputError
-from intently.logs.writing import whole_file
 from intently.records.days import date_of
 from intently.records.studies import Figure, Phase, Standing, StudyReport
 
@@ -29,6 +28,7 @@ def study(
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Run a user study: invite people, see who has dropped off, and report."""
+    from intently.service import exporting
     from intently.service.studies import Studies
     from intently.service.study_report import study_report, write_people
 
@@ -68,7 +68,7 @@ def study(
             case "report":
                 report = study_report(intently.installation, name)
                 if csv:
-                    with whole_file(csv) as stream:
+                    with exporting.output(intently.installation, csv) as stream:
                         write_people(stream, report)
                     say(f"Wrote {csv}.", err=True)
                 if as_json:
