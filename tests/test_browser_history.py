@@ -14,10 +14,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from intently import Intently
 from intently.logs.formats import FORMATS
 from intently.logs.log_file import LogFile
 from intently.logs.native import parse_event
 from intently.records.imports import ImportOptions
+from tests.stand_ins import SearXNG
 from tests.support import START, exported
 
 GOOGLE, CAT, DIET = (
@@ -125,6 +127,32 @@ def test_a_trail_is_followed_through_redirects_while_the_browser_is_open(
     assert intently.profile("ann", time=START + 10**7).topics
 
 
+def test_a_page_opened_in_the_browser_is_known_when_a_source_finds_it(history, tmp_path):
+    links = [f"http://www.site{n}.example/page/" for n in range(4)]
+    history.stay(history.visit(5, links[3] + "?utm_source=x", history.visit(0, GOOGLE)), 5, 42)
+    with (
+        SearXNG([{"url": link, "title": "A page"} for link in links]) as web,
+        Intently(tmp_path / "data", sources=[web.source]) as intently,
+    ):
+        intently.import_files(history.path, user="ann")
+        _, *acts = exported(intently)
+        found = {result.url: result for result in intently.search("jaguar cat", user="ann").results}
+    assert [act["result"] for act in acts] == [found[links[3]].id] * 2
+    assert "repeat" in [reason.signal for reason in found[links[3]].why]
+
+
+def test_a_click_that_is_stored_under_its_whole_link_is_not_added_again(
+    intently, history, tmp_path
+):
+    history.visit(5, link := "http://www.cats.example/jaguar/", history.visit(0, GOOGLE))
+    with Intently(tmp_path / "other") as other:
+        other.import_files(history.path, user="ann")
+        search, click = exported(other)
+    intently.record([search, click | {"result": link}])
+    summary = intently.import_files(history.path, user="ann")
+    assert (summary.accepted, summary.rejected) == ({}, 0)
+
+
 def test_a_history_that_has_grown_adds_only_what_is_new(intently, history):
     cat = history.visit(5, CAT, history.visit(0, GOOGLE), title="(2) Jaguar")
     intently.import_files(history.path, user="ann")
@@ -175,7 +203,7 @@ def test_secrets_in_links_are_not_kept(intently, history, link, kept):
     history.visit(5, link, history.visit(0, GOOGLE), title=link)
     intently.import_files(history.path, user="ann")
     _, click = exported(intently)
-    assert (click["url"], click["result"], click.get("title")) == (kept, kept, None)
+    assert (click["url"], click["result"], click.get("title")) == (kept, kept.rstrip("/"), None)
 
 
 def test_a_history_needs_a_user_and_a_broken_one_says_so(intently, history, tmp_path):

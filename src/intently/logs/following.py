@@ -58,9 +58,9 @@ def partial_search(
 
 def arrival(
     name: str, time: int, before: Step, link: str, user: str | None, session: str | None = None,
-    title: str = "",
+    title: str = "", result: str = "",
 ) -> Click | Visit:  # fmt: skip
-    """A click if the page before held results, and otherwise a visit."""
+    """A click if the page before held results, and otherwise a visit. `result` defaults to the link."""
     search = before.trail.search
     if before.link:
         return Visit(
@@ -69,5 +69,5 @@ def arrival(
         )  # fmt: skip
     return Click(
         id=name, time=time, user=user, session=session, search=search,
-        url=link, title=title, result=link,
+        url=link, title=title, result=result or link,
     )  # fmt: skip

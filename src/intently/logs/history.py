@@ -20,6 +20,7 @@ from intently.logs.links import NOT_WEB, safe_link, safe_title, web_address
 from intently.logs.log_file import LogFile, Record, derived_id
 from intently.logs.search_addresses import checked_query, is_way_out, parameters_at, query_in
 from intently.records.events import YEAR_10000_MS, Dwell, Event
+from intently.records.identity import normal_url
 
 EARLIEST_MS = 10**11
 RETITLED = "imported before, under another title"
@@ -109,20 +110,15 @@ class _Reader:
 
     def _opened(self, view: PageView, link: str, before: Step) -> list[Event]:
         """A stay may grow later, so its length is part of its id."""
-        time, user, search, title = (
-            view.time,
-            self._user,
-            before.trail.search,
-            safe_title(view.title),
-        )
-        name = derived_id(search, time, link, before.link)
-        events: list[Event] = [arrival(name, time, before, link, user, title=title)]
+        time, user, search = view.time, self._user, before.trail.search
+        # A clicked page gets the id that a source would give it. A visit is known by its link.
+        page = link if before.link else normal_url(link) or link
+        name, title = derived_id(search, time, link, before.link), safe_title(view.title)
+        events: list[Event] = [arrival(name, time, before, link, user, title=title, result=page)]
         if (stay := min(view.milliseconds, INACTIVE_MS)) > 0:
-            name = derived_id(search, time, link, stay)
+            name, seconds = derived_id(search, time, link, stay), stay / 1000
             events.append(
-                Dwell(
-                    id=name, time=time, user=user, search=search, result=link, seconds=stay / 1000
-                )
+                Dwell(id=name, time=time, user=user, search=search, result=page, seconds=seconds)
             )
         return events
 
