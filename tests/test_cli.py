@@ -10,17 +10,34 @@ import pytest
 from intently import InputError, Intently
 from tests.support import COMMAND, SAMPLE_CORPUS, run, search_and_clicks, serving, write_lines
 
-HEAVY = {"numpy", "scipy", "sqlalchemy", "alembic", "sqlite3", "litestar", "granian", "tantivy"}
+NUMERIC = {"numpy", "scipy", "polars", "lightgbm", "fastcluster", "tokenizers", "onnxruntime"}
+WEB = {"litestar", "granian", "httpx", "jinja2"}
+DATABASE = {"sqlalchemy", "alembic", "sqlite3", "psycopg", "tantivy"}
+EVERY_HELP = """
+import typer
+from intently.cli.main import app
+
+for command in ["", *typer.main.get_command(app).commands]:
+    app([*command.split(), "--help"], prog_name="intently", standalone_mode=False)
+"""
 
 
-def test_help_loads_no_numeric_web_or_database_library():
-    command = [sys.executable, "-X", "importtime", "-m", "intently", "--help"]
+@pytest.mark.parametrize("program", [["-m", "intently", "--help"], ["-c", EVERY_HELP]])
+def test_help_loads_no_numeric_web_or_database_library(program):
+    command = [sys.executable, "-X", "importtime", *program]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
-    assert loaded & HEAVY == set()
+    assert loaded & (NUMERIC | WEB | DATABASE) == set()
     for name in ("demo", "serve", "index", "search", "goals", "import", "export", "learn"):
         assert name in done.stdout
+    assert ("intently doctor" in done.stdout) == (EVERY_HELP in program)
+
+
+def test_a_columns_name_may_hold_an_equals_sign(tmp_path):
+    (log := tmp_path / "log.csv").write_text("query,url,Opened (1=yes)\ncat,/a,1\ncat,/b,0\n")
+    done = run("import", log, "--dry-run", "--column", "clicked=Opened (1=yes)")
+    assert "Read 2 events (click 1, search 1)" in done.stdout
 
 
 def test_index_search_import_learn_and_goals(tmp_path, monkeypatch):

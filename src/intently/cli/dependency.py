@@ -9,11 +9,21 @@ from typing import Annotated, Any
 import typer
 from msgspec import structs
 
-from intently.cli.options import DEFAULT_DATA, AsJson, Data, Encoding, Many, opened, pairs
+from intently.cli.options import (
+    DEFAULT_DATA,
+    AsJson,
+    Data,
+    Dates,
+    Encoding,
+    Many,
+    TimeZone,
+    chosen_columns,
+    opened,
+)
 from intently.cli.output import print_json, say
 from intently.errors import InputError
 from intently.logs.writing import whole_file
-from intently.records.imports import DateOrder, ImportOptions
+from intently.records.imports import ImportOptions
 from intently.records.surveys import FACTORS, DependencyRow, Grouping, check_ratings
 from intently.satisfaction.dependency import DEPENDENT_ABOVE, dependency_of
 from intently.satisfaction.experiment import random_users
@@ -34,8 +44,8 @@ def dependency(
     plot: Annotated[Path, typer.Option(help="The experiment's plot.")] = Path("dependency.svg"),
     encoding: Encoding = "utf-8",
     column: Annotated[Many, typer.Option(metavar="ROLE=NAME", help="Such as F1=Speed.")] = None,
-    dates: Annotated[DateOrder | None, typer.Option(help="How to read 03/04/2026.")] = None,
-    time_zone: Annotated[str, typer.Option(help="Of times that have none.")] = "UTC",
+    dates: Dates = None,
+    time_zone: TimeZone = "UTC",
     as_json: AsJson = False,
     data: Data = DEFAULT_DATA,
 ) -> None:
@@ -52,8 +62,7 @@ def dependency(
     else:
         from intently.service.scoring import score_file
 
-        columns = {role.strip().lower(): name or "" for role, name in pairs("--column", column)}
-        options = ImportOptions("ratings", encoding, columns, dates, time_zone)
+        options = ImportOptions("ratings", encoding, chosen_columns(column), dates, time_zone)
         rows, problems = score_file(Path(given[0]), options, by or "search")
         if rows or not problems:
             _print_rows(rows, by or "search", as_json)

@@ -9,9 +9,18 @@ from typing import Annotated
 import msgspec
 import typer
 
-from intently.cli.options import DEFAULT_DATA, Data, Encoding, Many, opened, pairs
+from intently.cli.options import (
+    DEFAULT_DATA,
+    Data,
+    Dates,
+    Encoding,
+    Many,
+    TimeZone,
+    chosen_columns,
+    opened,
+)
 from intently.cli.output import counted, exit_if_rejected, progress_bar, say
-from intently.records.imports import DateOrder, FileSummary, LogFormat
+from intently.records.imports import FileSummary, LogFormat
 
 
 def import_events(
@@ -24,8 +33,8 @@ def import_events(
     column: Annotated[
         Many, typer.Option(metavar="ROLE=NAME", help="A table's column, such as query=Term.")
     ] = None,
-    dates: Annotated[DateOrder | None, typer.Option(help="How to read 03/04/2026.")] = None,
-    time_zone: Annotated[str, typer.Option(help="Of a table's times that have none.")] = "UTC",
+    dates: Dates = None,
+    time_zone: TimeZone = "UTC",
     user: Annotated[str | None, typer.Option(help="Whose history or bookmarks they are.")] = None,
     query_parameter: Annotated[
         Many, typer.Option(metavar="NAME", help="The one in search addresses.")
@@ -48,7 +57,7 @@ def import_events(
             dry_run=dry_run,
             format=format,
             encoding=encoding,
-            columns={role.strip().lower(): name or "" for role, name in pairs("--column", column)},
+            columns=chosen_columns(column),
             dates=dates,
             time_zone=time_zone,
             user=user,

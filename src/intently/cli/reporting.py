@@ -1,17 +1,14 @@
 """The command that writes the dashboard as a file."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from intently.cli.options import DEFAULT_DATA, Data, opened
+from intently.cli.options import DEFAULT_DATA, Data, Date, opened
 from intently.cli.output import say
 from intently.errors import InputError
 from intently.logs.writing import whole_file
-
-Date = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A day, in UTC.")]
 
 
 def report(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from intently.cli.options import DEFAULT_DATA, AsJson, Data, Encoding, opened
+from intently.cli.options import DEFAULT_DATA, AsJson, Data, Encoding, ExtraSources, opened
 from intently.cli.output import (
     counted,
     exit_if_rejected,
@@ -18,11 +18,6 @@ from intently.records.replies import SearchReply
 from intently.settings import GoalMethod, SafeSearch, with_sources
 
 RESULTS_IN_A_GROUP, RESULTS_IN_A_LIST = 3, 10
-
-ExtraSources = Annotated[
-    list[str] | None,
-    typer.Option(metavar="KIND[=URL]", help="Also ask this, such as wikipedia or searxng=URL."),
-]
 
 
 def index(

@@ -7,9 +7,8 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from intently.cli.options import DEFAULT_DATA, Data, Port, opened
+from intently.cli.options import DEFAULT_DATA, Data, ExtraSources, Port, opened
 from intently.cli.output import print_goal_report, say
-from intently.cli.searching import ExtraSources
 from intently.records.replies import GoalReport
 from intently.settings import load_settings, with_sources
 

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from intently.cli.options import DEFAULT_DATA, Data, opened
+from intently.cli.options import DEFAULT_DATA, Data, Date, opened
 from intently.cli.output import counted, print_json, say
-from intently.cli.reporting import Date
 from intently.logs.writing import write_json_lines
 
 FIRST_DAY = date(2026, 1, 1)  # not today, or a seed would give another log tomorrow

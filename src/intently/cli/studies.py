@@ -6,9 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from intently.cli.options import DEFAULT_DATA, AsJson, Data, Many, opened
+from intently.cli.options import DEFAULT_DATA, AsJson, Data, Date, Many, opened
 from intently.cli.output import counted, print_json, say
-from intently.cli.reporting import Date
 from intently.errors import InputError
 from intently.records.days import date_of
 from intently.records.studies import Figure, Phase, Standing, StudyReport
