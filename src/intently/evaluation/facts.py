@@ -48,8 +48,7 @@ def _trial(episode: Episode) -> dict[str, Any]:
 
 def _ranks(episode: Episode, clicks: set[str]) -> dict[str, Any]:
     search = episode.search
-    engines = [result.id for result in search.results]
-    order = engines if search.order is None else search.order
+    order, engines = search.ranking, [result.id for result in search.results]
     if search.partial or not order or (search.experiment and not search.experiment.is_as_usual):
         return {}
     shared, opened = overlap(order, engines), clicks.intersection(order)

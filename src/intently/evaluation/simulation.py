@@ -86,7 +86,7 @@ class Simulation:
         asked = Search(id=search, time=time, user=user, query=query, results=results)
         if self._serve:
             asked = self._serve(asked)
-            shown = asked.order or [result.id for result in asked.results]
+            shown = asked.ranking
         events: list[Event] = [asked]
         ids = (f"{search}-{n}" for n in count(1))
         for result in read_list(shown, site.meanings, goal.meaning, site.appeal, rng):

@@ -15,9 +15,7 @@ def outcome_of(episode: Episode, trial: Trial) -> float:
 
 def _preference(episode: Episode, trial: Trial) -> int:
     """A list that was shown in another order is a draw."""
-    search = episode.search
-    order = [result.id for result in search.results] if search.order is None else search.order
-    places = {key: place for place, key in reversed(list(enumerate(order)))}
+    places = {key: place for place, key in reversed(list(enumerate(episode.search.ranking)))}
     for event in episode.interactions:
         if type(event) is Shown:
             seen = [places[key] for key in dict.fromkeys(event.results) if key in places]

@@ -1,7 +1,7 @@
 """Searches, clicks and trails from a web server's access log."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from intently.behaviour.trails import INACTIVE_MS
@@ -24,11 +24,12 @@ from intently.logs.following import (
     arrival,
     partial_search,
 )
-from intently.logs.links import LONGEST_LINK, safe_target, web_address
-from intently.logs.log_file import LogFile, Record, derived_id
+from intently.logs.links import LONGEST_LINK, safe_target
+from intently.logs.log_file import LogFile, Record, Translated, derived_id, record_of
 from intently.logs.search_addresses import USUAL_PARAMETERS, engine_at, query_in
 from intently.records.addresses import site_of
 from intently.records.events import Event
+from intently.records.identity import web_address
 
 LONGEST_LINE = 50_000  # servers refuse a request line or a header over about 8,000
 _ASSETS = {
@@ -56,12 +57,7 @@ def read(file: LogFile) -> Iterator[Record]:
             if len(line) > LONGEST_LINE:
                 raise InputError(f"the line is over {LONGEST_LINE:,} characters")
             if fields := LINE.match(line):
-                found = reader.request(*fields.groups())
-                yield (
-                    Record(number, skipped=found)
-                    if isinstance(found, str)
-                    else Record(number, found)
-                )
+                yield record_of(number, reader.request(*fields.groups()))
             elif line.strip():
                 raise InputError("the line is in neither the combined nor the common log format")
         except InputError as error:
@@ -84,8 +80,7 @@ class _Reader:
     def request(
         self, start: str, minute: str, second: str, zone: str, request: str, status: str,
         referrer: str | None, agent: str | None,
-    ) -> Sequence[Event] | str:  # fmt: skip
-        """Its events, or why it has none."""
+    ) -> Translated:  # fmt: skip
         time = minute_of(minute, zone) + int(second) * 1000
         self._start = self._start or time
         if agent is None:
@@ -113,9 +108,7 @@ class _Reader:
             return "another site"
         return self._page(who, time, target, query, referrer or "")
 
-    def _page(
-        self, who: Visitor, time: int, target: str, query: str, referrer: str
-    ) -> Sequence[Event] | str:
+    def _page(self, who: Visitor, time: int, target: str, query: str, referrer: str) -> Translated:
         path, events = target.partition("?")[0], list[Event]()
         before, asked_at, asked = self._source(who, time, referrer, events)
         # Some sites hand the query on to each result, to highlight it.

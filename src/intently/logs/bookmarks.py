@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser
 
 from intently.logs.history import EARLIEST_MS, RETITLED, owner
-from intently.logs.links import NOT_WEB, safe_link, safe_title, web_address
+from intently.logs.links import NOT_WEB, safe_link, safe_title
 from intently.logs.log_file import LogFile, Record, derived_id
 from intently.records.events import BOOKMARKS, Bookmark, Result, Search
-from intently.records.identity import normal_url
+from intently.records.identity import normal_url, web_address
 
 _SIGN = re.compile(r"<!doctype\s+netscape-bookmark-file|<dt>\s*<(?:a\s[^<>]*add_date|h3)", re.I)
 _ICON = re.compile(r' ICON="[^"]*"', re.IGNORECASE)  # most of a file's size

@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
+from intently.records.events import MAX_ID_CHARACTERS
+
 # How databases and data frames write that there is nothing.
 EMPTY = frozenset(
     ["", "-", "NULL", "null", "\\N", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None"]
 )
-MAX_ID_CHARACTERS = 2048
 _YES = "1 1.0 1,0 1.00 1,00 true t yes y x on ✓ wahr vrai verdadero ja oui sí click clicked"
 _NO = "0 0.0 0,0 0.00 0,00 false f no n off falsch faux falso nein non impression shown search"
 _FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)

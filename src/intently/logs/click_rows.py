@@ -5,11 +5,12 @@ from operator import itemgetter
 
 from msgspec import Struct
 
-from intently.logs.cells import EMPTY, MAX_ID_CHARACTERS, flag, identifier, rank, seconds
+from intently.logs.cells import EMPTY, flag, identifier, rank, seconds
 from intently.logs.columns import USUAL_NAMES, in_milliseconds
 from intently.logs.dates import Times
 from intently.logs.log_file import Record, derived_id
-from intently.records.events import MAX_QUERY_CHARACTERS
+from intently.logs.tables import too_many_cells
+from intently.records.events import MAX_ID_CHARACTERS, MAX_QUERY_CHARACTERS
 
 Cells = Iterator[tuple[int, list[str]]]  # each row's line and cells
 
@@ -50,9 +51,8 @@ def typed_rows(
     time, search = None, ""
     for line, cells in rows:
         text = separator.join(cells)
-        if len(cells) > width and any(cells[width:]):
-            advice = f"put quotes around a cell that holds {separator!r}"
-            yield Record(line, (), text, f"{len(cells)} cells under {width} column names: {advice}")
+        if len(cells) > width and (error := too_many_cells(cells, width, separator)):
+            yield Record(line, (), text, error)
             continue
         cells += padding
         who, visit, query, clock, day, given, place, url, key, title, snippet, clicked, dwell = (

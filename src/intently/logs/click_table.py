@@ -6,8 +6,9 @@ from functools import partial
 
 from intently.logs.click_log import read_log
 from intently.logs.columns import count_familiar
-from intently.logs.files import FileError, TextFile
+from intently.logs.files import TextFile
 from intently.logs.log_file import LogFile, Record
+from intently.logs.look_ahead import refuse_pipe
 from intently.logs.tables import HEADER_SEARCH_LINES, SEPARATORS, Table, column_key
 
 _NEEDS = "a `query` column, or --column query=NAME"
@@ -33,8 +34,7 @@ def recognises(file: LogFile) -> bool:
 
 
 def read(file: LogFile) -> Iterator[Record]:
-    if not file.path.is_file():
-        raise FileError("a table is read twice, which a pipe does not allow: save it as a file")
+    refuse_pipe(file)
 
     def opened(text: TextFile) -> Table:
         known = partial(count_familiar, chosen=file.options.columns)

@@ -1,6 +1,6 @@
 """What the readers of other tools' JSON events share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Annotated, Any
@@ -10,24 +10,23 @@ from msgspec import Meta
 
 from intently.errors import InputError
 from intently.logs.json_records import json_records
-from intently.logs.log_file import LogFile, Record, derived_id
+from intently.logs.log_file import LogFile, Record, Translated, derived_id, record_of
 from intently.logs.native import epoch_milliseconds
 from intently.records.events import (
+    MAX_ID_CHARACTERS,
     YEAR_10000_MS,
     AnyInteraction,
     Bookmark,
     Click,
     Conversion,
-    Event,
     Int64,
     Pointer,
     Rating,
     Search,
 )
 
-ForeignId = Annotated[str, Meta(max_length=2048)] | Int64 | None
+ForeignId = Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)] | Int64 | None
 Timestamp = str | Int64 | float | None
-Translated = Sequence[Event] | str  # a record's events, or why it is skipped
 Meaning = tuple[Callable[..., AnyInteraction], dict[str, Any]]
 
 UNKNOWN_ACTION = "an action that says nothing of a result"
@@ -118,8 +117,4 @@ def read_with(
         except InputError as error:
             yield Record(line, (), text, str(error))
         else:
-            yield (
-                Record(line, skipped=found)
-                if isinstance(found, str)
-                else Record(line, found, text, if_changed=if_changed)
-            )
+            yield record_of(line, found, text, if_changed)

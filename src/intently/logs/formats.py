@@ -11,7 +11,7 @@ from intently.logs import (
     click_table,
     firefox,
     metarank,
-    native,
+    native_json,
     native_parquet,
     rating_table,
     ubi,
@@ -41,7 +41,7 @@ FORMATS: dict[LogFormat, Format] = {
     "ubi": Format(ubi.recognises, ubi.read),
     "metarank": Format(metarank.recognises, metarank.read),
 
-    "native": Format(native.recognises, native.read),
+    "native": Format(native_json.recognises, native_json.read),
     # Other text
     "access-log": Format(access_log.recognises, access_log.read),
     "bookmarks": Format(bookmarks.recognises, bookmarks.read),

@@ -1,6 +1,6 @@
 """Searches, trails and dwell from the visits in a browser's history."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -16,11 +16,11 @@ from intently.logs.following import (
     arrival,
     partial_search,
 )
-from intently.logs.links import NOT_WEB, safe_link, safe_title, web_address
-from intently.logs.log_file import LogFile, Record, derived_id
+from intently.logs.links import NOT_WEB, safe_link, safe_title
+from intently.logs.log_file import LogFile, Record, Translated, derived_id, record_of
 from intently.logs.search_addresses import checked_query, is_way_out, parameters_at, query_in
 from intently.records.events import YEAR_10000_MS, Dwell, Event
-from intently.records.identity import normal_url
+from intently.records.identity import normal_url, web_address
 
 EARLIEST_MS = 10**11
 RETITLED = "imported before, under another title"
@@ -50,12 +50,7 @@ def records_of(file: LogFile, views: Iterable[PageView]) -> Iterator[Record]:
     reader = _Reader(file)
     for view in views:
         try:
-            found = reader.view(view)
-            yield (
-                Record(0, skipped=found)
-                if isinstance(found, str)
-                else Record(0, found, if_changed=RETITLED)
-            )
+            yield record_of(0, reader.view(view), if_changed=RETITLED)
         except InputError as error:
             yield Record(0, error=f"visit {view.id}: {error}")
 
@@ -66,8 +61,7 @@ class _Reader:
         self._address = lru_cache(maxsize=4096)(self._read_address)
         self._results: Step | None = None  # while the latest page is one of results
 
-    def view(self, view: PageView) -> Sequence[Event] | str:
-        """Its events, or why it has none."""
+    def view(self, view: PageView) -> Translated:
         time, pages = view.time, self._pages
         if not EARLIEST_MS < time < YEAR_10000_MS - INACTIVE_MS:
             raise InputError("its time is not a date")
@@ -98,7 +92,7 @@ class _Reader:
         pages.add(link, step, time)
         return self._opened(view, link, before)
 
-    def _search(self, view: PageView, site: str, query: str) -> Sequence[Event] | str:
+    def _search(self, view: PageView, site: str, query: str) -> Translated:
         step, events = self._pages.get((site, query), view.time), []
         if step is None:
             events.append(search := partial_search(query, site, view.time, self._user))

@@ -42,14 +42,6 @@ def safe_target(target: str) -> str:
     return f"{path}?{'&'.join(kept)}" if kept else path
 
 
-def web_address(link: str) -> URL | None:
-    try:
-        url = URL(link)
-    except ValueError:
-        return None
-    return url if url.protocol in ("http:", "https:") else None
-
-
 def safe_link(url: URL) -> str:
     """Also without credentials, and without a fragment unless that is an app's page."""
     route = url.hash if url.hash.startswith(("#/", "#!/")) and "=" not in url.hash else ""

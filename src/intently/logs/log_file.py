@@ -15,6 +15,8 @@ from intently.records.imports import ImportOptions
 HEAD_BYTES = 1 << 16
 _canonical = msgspec.msgpack.Encoder(order="deterministic").encode
 
+Translated = Sequence[Event] | str  # a record's events, or why it is skipped
+
 
 class Record(Struct, gc=False):
     """One line or row: its events, or why it is bad, or why it is of no use."""
@@ -25,9 +27,14 @@ class Record(Struct, gc=False):
     error: str = ""
     skipped: str = ""  # one of a few fixed phrases, as the summary counts each
     rows: int = 1  # more where several rows make one search
-    if_changed: str = (
-        ""  # why it is skipped, and not rejected, if an id is there with other content
-    )
+    # Why it is skipped, and not rejected, if an id is there with other content.
+    if_changed: str = ""
+
+
+def record_of(line: int, found: Translated, text: str = "", if_changed: str = "") -> Record:
+    if isinstance(found, str):
+        return Record(line, skipped=found)
+    return Record(line, found, text, if_changed=if_changed)
 
 
 class LogFile(TextFile):

@@ -11,7 +11,6 @@ from intently.logs.foreign import (
     UNKNOWN_ACTION,
     ForeignId,
     Timestamp,
-    Translated,
     as_id,
     first_objects,
     lone_search,
@@ -19,7 +18,7 @@ from intently.logs.foreign import (
     read_with,
     time_of,
 )
-from intently.logs.log_file import LogFile, Record, derived_id
+from intently.logs.log_file import LogFile, Record, Translated, derived_id
 from intently.logs.native import parse_as
 from intently.records.events import (
     MAX_QUERY_CHARACTERS,

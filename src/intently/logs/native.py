@@ -12,8 +12,7 @@ from typing import Any, TypeVar, cast
 import msgspec
 
 from intently.errors import InputError
-from intently.logs.json_records import holds_array, json_records, split_array
-from intently.logs.log_file import LogFile, Record
+from intently.logs.json_records import holds_array, split_array
 from intently.records.events import Event, Survey
 from intently.records.replies import RankRequest
 from intently.records.roles import as_text
@@ -35,26 +34,6 @@ def parse_event(source: object) -> Event:
 
 def parse_rank_request(source: object) -> RankRequest:
     return parse_as(source, RankRequest)
-
-
-def recognises(file: LogFile) -> bool:
-    lines = file.head_text.lstrip().splitlines()
-    return not lines or lines[0].startswith(("{", "[")) or any(s.startswith('{"') for s in lines)
-
-
-def read(file: LogFile) -> Iterator[Record]:
-    decode = _decoder(cast(Any, Event))
-    for line, text in json_records(file):
-        try:
-            try:
-                event = decode(text)
-            except (ValueError, RecursionError):
-                event = parse_event(file.check(text, line))
-            if type(event) is Survey:
-                check_ratings(event.ratings)
-            yield Record(line, (event,), text)
-        except InputError as error:
-            yield Record(line, (), text, str(error))
 
 
 def split_events(body: bytes) -> list[bytes]:

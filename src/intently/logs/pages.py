@@ -11,8 +11,8 @@ import msgspec
 from intently.errors import InputError
 from intently.logs.files import FileError, TextFile
 from intently.logs.json_records import json_records
-from intently.logs.tables import Table, column_key
-from intently.records.events import Fields
+from intently.logs.tables import Table, column_key, too_many_cells
+from intently.records.events import MAX_ID_CHARACTERS, Fields
 from intently.records.pages import MARK, Page, address_in
 from intently.records.replies import Problem
 from intently.records.roles import USUAL_NAMES, as_text
@@ -94,8 +94,8 @@ def _table_pages(file: TextFile) -> Iterator[Page | Problem]:
     table = Table(file, _count_known, _NEEDS + " column")
     for line, cells in table.rows():
         try:
-            if any(cells[len(table.header) :]):
-                raise InputError(f"{len(cells)} cells under {len(table.header)} column names")
+            if fault := too_many_cells(cells, len(table.header), table.separator):
+                raise InputError(fault)
             named = zip(table.header, cells, strict=False)
             yield _page({n: _typed(n, cell, table.separator) for n, cell in named if n and cell})
         except InputError as error:
@@ -137,8 +137,10 @@ def _page(record: dict[str, Any]) -> Page:
     page_id = page_id or _digest(f"{title}\n{text}")
     if page_id.startswith(MARK):
         raise InputError("the `id` starts with a NUL character")
-    if len(page_id) > 2048:
-        raise InputError("the `id` (or the `url`, if there is none) is over 2,048 characters")
+    if len(page_id) > MAX_ID_CHARACTERS:
+        raise InputError(
+            f"the `id` (or the `url`, if there is none) is over {MAX_ID_CHARACTERS:,} characters"
+        )
     return Page(page_id, url, title, text, fields or None)
 
 

@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from intently.errors import InputError
 from intently.logs.cells import EMPTY, identifier, rank
-from intently.logs.click_log import date_order, look_ahead
 from intently.logs.columns import USUAL_NAMES
 from intently.logs.dates import Times
 from intently.logs.files import FileError, TextFile
 from intently.logs.log_file import LogFile, Record, derived_id
-from intently.logs.tables import Table, column_key
+from intently.logs.look_ahead import date_order, look_ahead, refuse_pipe
+from intently.logs.tables import Table, column_key, too_many_cells
 from intently.records.events import MAX_QUERY_CHARACTERS, Factor, Search, Survey
 from intently.records.surveys import FACTORS, NEEDED, RATED_ONLY, check_ratings
 
@@ -82,8 +82,7 @@ def _checked_roles(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str
 
 
 def rows(file: LogFile) -> Iterator[Row]:
-    if not file.path.is_file():
-        raise FileError("a table is read twice, which a pipe does not allow: save it as a file")
+    refuse_pipe(file)
     options = file.options
     table = _table(file, options.columns)
     roles, width = _checked_roles(table.header, options.columns), len(table.header)
@@ -97,8 +96,8 @@ def rows(file: LogFile) -> Iterator[Row]:
     for line, cells in table.rows():
         row = Row(line, table.separator.join(cells), user=options.user)
         try:
-            if any(cells[width:]):
-                raise InputError(f"{len(cells)} cells under {width} column names")
+            if fault := too_many_cells(cells, width, table.separator):
+                raise InputError(fault)
             _fill(row, {role: cells[n] for role, n in roles.items() if n < len(cells)}, times)
         except InputError as error:
             row.error = str(error)

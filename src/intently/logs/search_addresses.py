@@ -6,8 +6,9 @@ from functools import cache, lru_cache
 from urllib.parse import unquote, unquote_to_bytes
 
 from intently.errors import InputError
-from intently.logs.links import safe_link, web_address
+from intently.logs.links import safe_link
 from intently.records.events import MAX_QUERY_CHARACTERS
+from intently.records.identity import web_address
 
 USUAL_PARAMETERS = (
     "q", "query", "search", "s", "keyword", "keywords", "keys", "term", "searchterm", "search_term",

@@ -19,6 +19,14 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).lower()
 
 
+def too_many_cells(cells: Sequence[str], width: int, separator: str) -> str:
+    """The fault of a row that goes on past the header, if it does."""
+    if not any(cells[width:]):
+        return ""
+    advice = f"put quotes around a cell that holds {separator!r}"
+    return f"{len(cells)} cells under {width} column names: {advice}"
+
+
 def _without_header(
     top: Sequence[str], unnamed: Callable[[list[str]], list[str] | None]
 ) -> tuple[str, list[str]] | None:

@@ -8,7 +8,7 @@ from typing import Any
 from intently.errors import InputError
 from intently.logs.files import FileError, TextFile
 from intently.logs.pages import read_pages
-from intently.logs.tables import Table, column_key
+from intently.logs.tables import Table, column_key, too_many_cells
 from intently.records.addresses import site_of
 from intently.records.profiles import DirectoryRow, LabelledPage
 from intently.records.replies import Problem
@@ -74,9 +74,8 @@ def read_directory(file: TextFile) -> Iterator[DirectoryRow]:
         for line, cells in table.rows():
             if len(cells) <= max(columns) or not all(cells[column] for column in columns):
                 raise FileError("the row needs a `url` and a `topic`", line)
-            if any(cells[len(keys) :]):
-                advice = f"put quotes around a cell that holds {table.separator!r}"
-                raise FileError(f"the row has more than {len(keys)} cells: {advice}", line)
+            if fault := too_many_cells(cells, len(keys), table.separator):
+                raise FileError(fault, line)
             row = DirectoryRow(*(cells[column] for column in columns))
             if not site_of(row.url):
                 raise FileError(f"{row.url!r} is not a web address", line)

@@ -11,7 +11,6 @@ from intently.logs.foreign import (
     UNKNOWN_ACTION,
     ForeignId,
     Timestamp,
-    Translated,
     as_id,
     first_objects,
     lone_search,
@@ -19,9 +18,10 @@ from intently.logs.foreign import (
     read_with,
     time_of,
 )
-from intently.logs.log_file import LogFile, Record, derived_id
+from intently.logs.log_file import LogFile, Record, Translated, derived_id
 from intently.logs.native import parse_as
 from intently.records.events import (
+    MAX_ID_CHARACTERS,
     Click,
     Conversion,
     Document,
@@ -66,7 +66,7 @@ class _Attributes(Struct, gc=False):
 class _Entry(Struct, gc=False):
     """A query, an event, or what OpenSearch puts around them."""
 
-    action_name: Annotated[str, Meta(max_length=2048)] | None = None
+    action_name: Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)] | None = None
     message_type: Any = None
     timestamp: Timestamp = None
     query_id: ForeignId = None

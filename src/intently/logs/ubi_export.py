@@ -33,8 +33,7 @@ def to_ubi(events: Iterable[Event]) -> Iterator[dict[str, Any]]:
     lists = BoundedCache[str, list[str]](LISTS_KEPT)
     for event in events:
         if isinstance(event, Search):
-            listed = [r.id for r in event.results] if event.order is None else event.order
-            yield _query(event, lists.keep(event.id, listed))
+            yield _query(event, lists.keep(event.id, event.ranking))
         elif isinstance(event, Shown):
             if event.view != SERVED:
                 first = event.position or (1 if event.page == 1 else None)

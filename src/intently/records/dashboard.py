@@ -32,9 +32,8 @@ class SearchFacts(NamedTuple):
     engine_score: float | None = None
     best_score: float | None = None
     experiment: str | None = None  # its set-up, as JSON
-    arm: str | None = (
-        None  # then a space and who was put in it, which a later login leaves as it was
-    )
+    # The arm, a space and who was put in it, which a later login leaves as it was.
+    arm: str | None = None
     outcome: float | None = None
 
 

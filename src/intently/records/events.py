@@ -7,14 +7,14 @@ from msgspec import Meta, Struct, structs
 from intently.records.addresses import site_of
 from intently.records.experiments import Trial
 
-MAX_QUERY_CHARACTERS = 2000
+MAX_ID_CHARACTERS, MAX_QUERY_CHARACTERS = 2048, 2000
 BOOKMARKS = "bookmarks"  # the context of a search that only holds an imported bookmark
 SIMULATED = "simulated-"  # how the ids of simulated events and users begin
 SERVED = "served"  # a view that says what a page held, where the screen may have shown less
 LATEST_SECONDS = 10**10
 YEAR_10000_MS = 253_402_300_800_000
 
-Id = Annotated[str, Meta(min_length=1, max_length=2048)]
+Id = Annotated[str, Meta(min_length=1, max_length=MAX_ID_CHARACTERS)]
 Query = Annotated[str, Meta(max_length=MAX_QUERY_CHARACTERS)]
 Time = Annotated[int, Meta(ge=0, lt=YEAR_10000_MS)]  # epoch milliseconds
 Place = Annotated[int, Meta(ge=1, le=1_000_000)]
@@ -41,7 +41,7 @@ _EDIT_FIELDS = {
 class Result(Struct, frozen=True, omit_defaults=True, gc=False):
     """One entry of an engine's list. It needs an `id` or a `url`."""
 
-    id: Annotated[str, Meta(max_length=2048)] = ""
+    id: Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)] = ""
     url: str = ""
     title: str = ""
     snippet: str = ""
@@ -51,7 +51,7 @@ class Result(Struct, frozen=True, omit_defaults=True, gc=False):
         if not self.id:
             if not self.url:
                 raise ValueError("A result needs an `id` or a `url`")
-            structs.force_setattr(self, "id", self.url[:2048])
+            structs.force_setattr(self, "id", self.url[:MAX_ID_CHARACTERS])
 
 
 def refuse_epoch_seconds(time: int | None) -> None:
@@ -126,6 +126,11 @@ class Search(Act, frozen=True, kw_only=True):
         super().__post_init__()
         if self.order and not {result.id for result in self.results}.issuperset(self.order):
             raise ValueError("`order` names a result that is not in `results`")
+
+    @property
+    def ranking(self) -> list[str]:
+        """The ids in the order that the reply had."""
+        return [result.id for result in self.results] if self.order is None else self.order
 
 
 class Interaction(Act, frozen=True, kw_only=True):

@@ -14,13 +14,17 @@ _TRACKING = re.compile(
 )
 
 
-def normal_url(link: str) -> str:
-    """One spelling for all the links to a page. Empty unless it is a whole web address."""
+def web_address(link: str) -> URL | None:
     try:
         url = URL(link)
     except ValueError:
-        return ""
-    if url.protocol not in ("http:", "https:"):
+        return None
+    return url if url.protocol in ("http:", "https:") else None
+
+
+def normal_url(link: str) -> str:
+    """One spelling for all the links to a page. Empty unless it is a whole web address."""
+    if (url := web_address(link)) is None:
         return ""
     path = quote(unquote_to_bytes(url.pathname), safe="/:@!$&'()*+,;=").rstrip("/")
     parameters = [one for one in url.search[1:].split("&") if one and not _TRACKING.match(one)]

@@ -9,10 +9,8 @@ from intently.records.events import Bookmark, Click, Conversion, Dwell, Rating, 
 
 NEIGHBOURS = 30  # an estimate rests on no more of the person's searches than this, on either side
 TASK_GAP_MS = 30 * 60_000
-HALF_READ, HALF_STUCK = (
-    30,
-    10,
-)  # the seconds at which a stay, and a fruitless look at the list, count half
+# The seconds at which a stay, and a fruitless look at the list, count half.
+HALF_READ, HALF_STUCK = 30, 10
 NEVER_BACK = 60  # the seconds taken for an untimed click that nothing followed
 USUAL_READ, USUAL_STUCK, HABIT_PRIOR = 0.5, 0.4, 3
 # In log odds. Each but the last is multiplied by a sign of at most 1.

@@ -8,6 +8,7 @@ from intently.records.days import date_of
 from intently.records.surveys import FACTORS, DependencyRow, Grouping, RatedSearch
 from intently.satisfaction.dependency import CAPABILITIES, dependency_of
 
+WEAKEST = 3
 _KEYS: dict[Grouping, Callable[[RatedSearch], str]] = {
     "search": lambda rated: rated.search,
     "user": lambda rated: (rated.person or "").removeprefix("u:"),
@@ -41,7 +42,7 @@ def dependency_rows(surveys: Iterable[RatedSearch], by: Grouping) -> list[Depend
     ]
 
 
-def weakest_factors(surveys: Sequence[RatedSearch], most: int = 3) -> list[tuple[str, float]]:
+def weakest_factors(surveys: Sequence[RatedSearch]) -> list[tuple[str, float]]:
     means = {name: _mean(rated.ratings.get(f) for rated in surveys) for f, name in FACTORS.items()}
     rated = [(name, mean) for name, mean in means.items() if mean is not None]
-    return sorted(rated, key=lambda pair: pair[1])[:most]
+    return sorted(rated, key=lambda pair: pair[1])[:WEAKEST]

@@ -88,10 +88,8 @@ class Remote:
         return Answer([], trouble=trouble)
 
     def read(self, answers: list[Answer], ask: Ask, most: int) -> Gathered:
-        matcher, html = (
-            QueryMatcher(ask.query),
-            ("title", "text") if ask.source.html else self.engine.html,
-        )
+        matcher = QueryMatcher(ask.query)
+        html = ("title", "text") if ask.source.html else self.engine.html
         hits = [hit for answer in answers for hit in answer.hits]
         results = [
             result_from(
