@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from intently.cli.options import DEFAULT_DATA, AsJson, Data, opened
-from intently.cli.output import print_json
+from intently.cli.output import print_json, progress_bars
 from intently.records.evaluations import LATEST_SEARCHES
 
 
@@ -18,17 +18,13 @@ def evaluate(
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Replay the log, and compare the engine's order, click rate and Intently."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from intently.cli.evaluation_tables import print_evaluation
 
     # Ending as on Ctrl-C removes the scratch copy of the log.
     for ending in signal.Signals:
         if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
-    console = Console(stderr=True)
-    bars = Progress(console=console, transient=True, disable=not console.is_terminal)
+    bars = progress_bars()
     tasks = {"Reading": bars.add_task("Reading", total=None)}
 
     def show(stage: str, done: int, total: int | None) -> None:

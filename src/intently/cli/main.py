@@ -11,10 +11,11 @@ from intently.cli import (
     dependency,
     doctor,
     evaluating,
-    events,
     experimenting,
     exporting,
+    goals,
     importing,
+    learning,
     moving,
     people,
     reporting,
@@ -36,7 +37,7 @@ app = typer.Typer(
 )
 for command in (serving.demo, serving.serve, searching.index):
     app.command()(command)
-for query_command in (searching.search, searching.goals):
+for query_command in (searching.search, goals.goals):
     # A query may begin with a minus.
     app.command(context_settings={"ignore_unknown_options": True})(query_command)
 app.command("import")(importing.import_events)
@@ -45,7 +46,7 @@ for other_command in (
     exporting.backup,
     moving.move_to_postgres,
     exporting.publish,
-    events.learn,
+    learning.learn,
     people.profile,
     people.rate,
     people.forget,

@@ -6,16 +6,9 @@ from typing import Annotated
 import typer
 
 from intently.cli.options import DEFAULT_DATA, AsJson, Data, Encoding, ExtraSources, opened
-from intently.cli.output import (
-    counted,
-    exit_if_rejected,
-    print_goal_report,
-    print_json,
-    progress_bar,
-    say,
-)
+from intently.cli.output import counted, exit_if_rejected, print_json, progress_bar, say
 from intently.records.replies import SearchReply
-from intently.settings import GoalMethod, SafeSearch, with_sources
+from intently.settings import SafeSearch, with_sources
 
 RESULTS_IN_A_GROUP, RESULTS_IN_A_LIST = 3, 10
 
@@ -105,19 +98,3 @@ def _print_reply(reply: SearchReply) -> None:
         say()
     if reply.related:
         say(f"Related: {', '.join(reply.related)}")
-
-
-def goals(
-    query: str,
-    method: Annotated[GoalMethod | None, typer.Option(help="Instead of `goal_method`.")] = None,
-    context: Annotated[str | None, typer.Option(help="The searches' context.")] = None,
-    as_json: AsJson = False,
-    data: Data = DEFAULT_DATA,
-) -> None:
-    """Show a query's goals, their shares of demand, and CAP."""
-    with opened(data) as intently:
-        report = intently.goals(query, context=context, method=method)
-    if as_json:
-        print_json([report])
-    else:
-        print_goal_report(report)

@@ -7,8 +7,9 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
+from intently.cli.goals import print_goal_report
 from intently.cli.options import DEFAULT_DATA, Data, ExtraSources, Port, opened
-from intently.cli.output import print_goal_report, say
+from intently.cli.output import say
 from intently.records.replies import GoalReport
 from intently.settings import load_settings, with_sources
 

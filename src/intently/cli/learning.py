@@ -1,4 +1,4 @@
-"""Commands for the event log."""
+"""The command that brings the models level with the log."""
 
 from typing import Annotated
 
