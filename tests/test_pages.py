@@ -233,7 +233,7 @@ def test_markup_in_ids_titles_and_snippets_stays_text(page, site):
     expect(page.locator("main img, main i")).to_have_count(0)
 
 
-def test_only_a_web_address_becomes_a_link_and_it_is_left_as_written(page, site):
+def test_a_script_never_becomes_a_link_and_a_web_address_is_left_as_written(page, site):
     search(page, site, "quokka")
     links = page.locator(".open, .window").evaluate_all(
         "all => all.map(a => a.getAttribute('href'))"

@@ -7,6 +7,7 @@ from litestar.params import FromQuery
 from msgspec import structs
 
 from intently.errors import NotFoundError, UnavailableError
+from intently.records.events import Result
 from intently.records.pages import Page
 from intently.records.replies import SearchReply
 from intently.records.sources import SearchOptions
@@ -69,6 +70,7 @@ def search_page(request: AnyRequest) -> Response[str]:
         is_all_blocked=not reply.results and browsing.found_any(address.s),
         matcher=QueryMatcher(address.q),
         sources=home.sources.names(images=address.images),
+        has_engines=bool(home.settings.sources),
         has_images=bool(home.sources.names(images=True)),
         interests={} if reply.degraded else top_topics(home),
         new_window=preferences.new_window,
@@ -93,12 +95,17 @@ def _reply(request: AnyRequest, address: Address, preferences: Preferences) -> S
     return first_views.keep(browsing.search(address.q, options, interest))
 
 
+def _as_page(result: Result) -> Page:
+    return Page(result.id, result.url, result.title, result.snippet, result.fields)
+
+
 @get("/page", sync_to_thread=True)
-def stored_page(request: AnyRequest, id: FromQuery[str]) -> Response[str]:
-    """An indexed page that has no address of its own."""
+def stored_page(request: AnyRequest, id: FromQuery[str], s: FromQuery[str] = "") -> Response[str]:
+    """The text of a result whose link cannot be offered."""
     page = site_of(request).home.engine.page(id)
-    if page is None:
-        raise NotFoundError("that page is not in the index, and its engine gave no link to it")
+    if not (page or s):
+        raise NotFoundError("that page is not in the index, and its engine gave no usable link")
+    page = page or _as_page(visitor_of(request).browsing.own_result(s, id))
     return render(request, "page.html", shows_results=True, page=page)
 
 
@@ -107,6 +114,5 @@ def preview(
     request: AnyRequest, s: FromQuery[str], id: FromQuery[str], frame: FromQuery[bool] = False
 ) -> Response[str]:
     result = visitor_of(request).browsing.own_result(s, id)
-    stored = site_of(request).home.engine.page(id)
-    page = stored or Page(id, result.url, result.title, result.snippet, result.fields)
+    page = site_of(request).home.engine.page(id) or _as_page(result)
     return render(request, "preview.html", shows_results=True, page=page, search=s, frame=frame)

@@ -12,12 +12,18 @@ from markupsafe import Markup
 from intently.bounded_cache import remembering
 from intently.records.addresses import site_of
 from intently.records.events import Fields
+from intently.records.pages import address_in
 from intently.text.snippets import QueryMatcher
 from intently.web.prefix import ROOT
 
+_FOR_ANOTHER_PROGRAM = re.compile(r"(?i)ftps?://|magnet:|mailto:|tel:", re.ASCII)
+_ON_THIS_HOST = re.compile(r"/(?![/\\\s])")  # browsers would read those as the start of a host
+
 
 def web_address(url: str) -> str:
-    """The link if it is safe to offer, and otherwise nothing."""
+    """The link if it is to a page on the web, and otherwise nothing."""
+    if url.startswith("//"):
+        return "https:" + url
     return url if url[:8].lower().startswith(("http://", "https://")) else ""
 
 
@@ -26,12 +32,21 @@ def quoted(result_id: str) -> str:
     return quote(result_id, safe="")
 
 
-def link(url: str, result_id: str) -> str:
-    return web_address(url) or f"{ROOT}/page?id={quoted(result_id)}"
+def _other_address(url: str) -> str:
+    """A bare path has a meaning only under a prefix, where the host is the operator's own site."""
+    is_safe = _FOR_ANOTHER_PROGRAM.match(url) or (str(ROOT) and _ON_THIS_HOST.match(url))
+    return url if is_safe else ""
+
+
+def link(url: str, result_id: str, search: str | None = None) -> str:
+    """Without a safe address, to the result's text: from the index, or else from that search."""
+    if address := web_address(url) or _other_address(url):
+        return address
+    return f"{ROOT}/page?id={quoted(result_id)}" + (f"&s={quoted(search)}" if search else "")
 
 
 def short_address(url: str) -> str:
-    return web_address(url).partition("://")[2].removeprefix("www.")
+    return web_address(url).partition("://")[2].removeprefix("www.") or _other_address(url)
 
 
 def site(url: str) -> str:
@@ -40,9 +55,10 @@ def site(url: str) -> str:
 
 def picture(fields: Fields | None, *names: str) -> str:
     """The first of those fields that a browser can safely show."""
-    for value in map((fields or {}).get, names):
-        if isinstance(value, str) and (web_address(value) or value.startswith("data:image/")):
-            return value
+    for name in names:
+        address = address_in(fields, name)
+        if web_address(address) or address.startswith("data:image/"):
+            return address
     return ""
 
 
