@@ -119,7 +119,7 @@ def test_openapi_describes_every_route_and_body(client):
     reply = client.get("/openapi.json")
     document = reply.json()
     paths, schemas = document["paths"], document["components"]["schemas"]
-    assert document["openapi"] == "3.1.0"
+    assert (document["openapi"], document["servers"]) == ("3.1.0", [{"url": "/"}])
     assert set(paths) == {
         "/healthz",
         "/v1/rank",

@@ -61,3 +61,5 @@ def test_no_link_form_redirect_cookie_or_request_leaves_the_prefix(page, tmp_pat
             url for url in seen if url.startswith("http") and not url.startswith(home + "/")
         ] == []
         assert f"{home}/search?q=" in site.api.get("/find/opensearch.xml").text
+        for path in ("/find/openapi.json", "/openapi.json"):
+            assert site.api.get(path).json()["servers"] == [{"url": "/find"}]

@@ -12,6 +12,7 @@ from litestar.routes import HTTPRoute
 
 from intently.web.api import api, healthz
 from intently.web.failures import ErrorBody
+from intently.web.prefix import ROOT
 
 _REFERENCE = "#/components/schemas/{name}"
 _TIME = {"type": ["integer", "string", "null"], "description": "Epoch milliseconds, or ISO 8601"}
@@ -70,4 +71,4 @@ def describe_api() -> dict[str, Any]:
 
 @get("/openapi.json", sync_to_thread=True)
 def openapi() -> dict[str, Any]:
-    return describe_api()
+    return describe_api() | {"servers": [{"url": str(ROOT) or "/"}]}
