@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import signal
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import httpx
 import pytest
@@ -97,6 +99,24 @@ def test_the_supervisor_alone_learns_on_schedule(pair):
     assert {(run["pid"], run["status"]) for run in runs} == {(pair.process.pid, 0)}
 
 
+def counts_folder(server):
+    server.api.get("/healthz")
+    pids = (line["pid"] for line in server.logged("worker_start"))
+    for maps in (Path(f"/proc/{pid}/maps") for pid in pids):
+        if found := maps.exists() and re.search(r"/\S+/intently-metrics-\w+", maps.read_text()):
+            return Path(found[0])
+
+
+@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="it looks in /proc")
+def test_a_start_clears_the_counts_of_a_killed_server_but_not_of_a_running_one(pair, tmp_path):
+    in_use = eventually(lambda: counts_folder(pair))
+    with logging_server(tmp_path, "") as killed:
+        left = eventually(lambda: counts_folder(killed))
+        assert left.exists()
+    with logging_server(tmp_path, ""):
+        assert (left.exists(), in_use.exists()) == (False, True)
+
+
 def test_metrics_need_the_key_and_follow_the_log(client, intently):
     assert client.get("/metrics", headers={"Authorization": ""}).status_code == 401
     intently.record(search_and_clicks("s", "kettle", ["a", "b"], ["b"]))
@@ -104,6 +124,13 @@ def test_metrics_need_the_key_and_follow_the_log(client, intently):
     intently.learn()
     assert measured(client, "intently_events_unlearned") == 0
     assert 0 < measured(client, "intently_model_age_seconds") < 60
+
+
+def test_a_sources_answers_are_counted_even_while_the_database_is_busy(indexed, client):
+    with indexed.installation.database.writing():
+        indexed.search("jaguar", record=False)
+    indexed.installation.source_watch.write()
+    assert measured(client, "intently_source_requests_total", source="Index") == 1
 
 
 def test_a_crash_is_logged_with_its_place_but_not_its_message_or_path(intently, caplog):

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from time import monotonic, time
 
 from intently.errors import UnavailableError
@@ -30,9 +29,15 @@ class SourceWatch:
             self.write()
 
     def write(self) -> None:
+        """What cannot be written now is kept for the next time."""
         with self._lock:
             counts, self._counts, self._due = self._counts, {}, monotonic() + WRITE_SECONDS
-        if counts:
-            writing = self._database.writing(synced=False, patience=PATIENCE_SECONDS)
-            with suppress(UnavailableError), writing as tx:
+        if not counts:
+            return
+        try:
+            with self._database.writing(synced=False, patience=PATIENCE_SECONDS) as tx:
                 source_health.add(tx, int(time()) // 86_400, counts.values())
+        except UnavailableError:
+            with self._lock:
+                newer = {name: one.after(counts.get(name)) for name, one in self._counts.items()}
+                self._counts = counts | newer

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from msgspec import structs
 from sqlalchemy import bindparam, select, text
 
 from intently.records.dashboard import SourceHealth
@@ -10,7 +11,7 @@ from intently.store.transaction import Transaction
 
 _s = source_days.c
 _ADD = text(
-    "INSERT INTO source_days VALUES (:day, :source, :asked, :failed, :error)"
+    "INSERT INTO source_days VALUES (:day, :source, :asked, :failed, :last_error)"
     " ON CONFLICT (day, source) DO UPDATE SET asked = source_days.asked + excluded.asked,"
     " failed = source_days.failed + excluded.failed,"
     " last_error = coalesce(nullif(excluded.last_error, ''), source_days.last_error)"
@@ -23,15 +24,7 @@ _IN_SPAN = (
 
 
 def add(tx: Transaction, day: int, counts: Iterable[SourceHealth]) -> None:
-    for one in counts:
-        tx.run(
-            _ADD,
-            day=day,
-            source=one.source,
-            asked=one.asked,
-            failed=one.failed,
-            error=one.last_error,
-        )
+    tx.run_each(_ADD, [structs.asdict(one) | {"day": day} for one in counts])
 
 
 def within(tx: Transaction, first: int, last: int) -> list[SourceHealth]:

@@ -13,6 +13,7 @@ from prometheus_client.registry import Collector
 from intently.errors import IntentlyError
 from intently.service.installation import Installation
 from intently.service.vitals import read_vitals
+from intently.web.counts_folder import COUNTS_VARIABLE
 from intently.web.guards import api_key_given
 from intently.web.site import AnyRequest, site_of
 
@@ -71,6 +72,6 @@ class _Stored(Collector):
 def metrics(request: AnyRequest) -> Response[bytes]:
     registry = CollectorRegistry()
     registry.register(_Stored(site_of(request).home))
-    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # `serve` sets it
+    if COUNTS_VARIABLE in os.environ:
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     return Response(generate_latest(registry), media_type="text/plain; version=0.0.4")

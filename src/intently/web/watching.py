@@ -5,6 +5,7 @@ from time import perf_counter
 from typing import Any
 
 from intently.service import journal
+from intently.web.counts_folder import claim_and_clear
 from intently.web.metrics import count_request
 from intently.web.site import Site
 
@@ -67,6 +68,7 @@ class Watched:
         async def attending() -> Any:
             message = await receive()
             if message["type"] == "lifespan.startup":
+                claim_and_clear()
                 journal.note("worker_start")
             else:
                 await self._close()
