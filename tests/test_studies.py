@@ -279,6 +279,34 @@ def test_a_download_holds_the_answers_and_still_imports(trial, tmp_path):
     assert traces(tmp_path / "other", SECRET) == []
 
 
+def test_a_download_says_what_was_asked_and_that_it_was_no_visit(trial):
+    answer(ada := trial.joined("ada"), "before", age="25_to_44", skill="6")
+    standing, answers = map(json.loads, ada.client.get("/download").text.splitlines())
+    assert all("not a page visit" in line["title"] for line in (standing, answers))
+    assert "How old are you? 25 to 44\n" in answers["excerpt"]
+    assert "with it? 6 (1: A beginner, 7: An expert)\n" in answers["excerpt"]
+
+
+def test_a_download_invents_no_time_and_a_later_one_imports_beside_it(trial, tmp_path):
+    ada = trial.invited("ada")
+    assert "time" not in ada.client.get("/download").json()
+    trial.intently.export_file(tmp_path / "ada.parquet", format="parquet", user="ada")
+    with Intently(tmp_path / "other") as other:
+        assert other.import_files(tmp_path / "ada.parquet").accepted == {"visit": 1}
+        ada.send("/study", study="spring", action="consent")
+        for _ in range(2):
+            assert other.record(ada.client.get("/download").content).rejected == []
+            ada.open("/profile")
+
+
+def test_removing_an_account_erases_its_answers_down_to_the_bytes(trial):
+    home = trial.intently.installation
+    answer(trial.joined("ada"), "before", usual_engine=SECRET)
+    Accounts(home).remove("ada")
+    trial.intently.learn()
+    assert traces(home.folder, SECRET) == []
+
+
 def test_the_command_defines_lists_and_removes_and_names_mistakes(intently, tmp_path):
     def study(*arguments, **options):
         done = run("study", *arguments, "--data", intently.installation.folder, **options)

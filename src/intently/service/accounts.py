@@ -14,7 +14,7 @@ from intently.errors import InputError, NotFoundError
 from intently.records.accounts import Account
 from intently.records.events import Edit, person_key
 from intently.service.installation import Installation, new_id, now_ms
-from intently.store import accounts, reading, studies
+from intently.store import accounts, counters, reading, studies
 from intently.store.transaction import Transaction
 
 LOGIN_MS = 90 * 86_400_000
@@ -110,7 +110,8 @@ class Accounts:
         """Their events stay. Their consent to a study must not pass to the name's next owner."""
         with self._database.writing() as tx:
             accounts.remove(tx, name := _existing(tx, name).name)
-            studies.drop_person(tx, str(person_key(name, None)))
+            if studies.drop_person(tx, str(person_key(name, None))):
+                counters.step(tx, "erased")  # the next `learn` clears the bytes
 
     def log_in(self, account: Account, old_session: str, *, joining: bool = True) -> str:
         """Returns a new session. What was done in the old one joins the account's profile."""

@@ -13,6 +13,7 @@ from intently.interests.decay import DAY_MS
 from intently.records.events import Visit
 from intently.records.studies import PHASES, Filled, Participant, Phase, Study
 from intently.service.installation import Installation, now_ms
+from intently.service.study_events import study_events
 from intently.store import counters, studies
 from intently.store.transaction import Transaction
 
@@ -113,22 +114,7 @@ class Participation:
         ]
 
     def as_events(self, user: str) -> Iterator[Visit]:
-        """For their download. A visit that follows no search can be imported, and teaches nothing."""
-        for part in self.parts():
-            own, name = part.own, part.study.name
-            standing = f"Standing: {own.standing}\nProfile views: {own.profile_views}"
-            pages = {"participation": (own.joined or now_ms(), standing)}
-            for phase, filled in own.filled.items():
-                lines = (f"{key}: {said}" for key, said in filled.answers.items())
-                pages[phase] = (filled.time, "\n".join(lines))
-            for page, (time, text) in pages.items():
-                yield Visit(
-                    id=f"study:{name}:{user}:{page}",
-                    time=time,
-                    user=user,
-                    untrusted=True,
-                    search=f"study:{name}",
-                    url="/study",
-                    title=f"Study {name}: {page}",
-                    excerpt=text,
-                )
+        with self._database.reading() as tx:
+            parts = studies.of_person(tx, self._person)
+        for study, own in parts:
+            yield from study_events(user, study.name, own)

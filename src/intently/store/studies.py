@@ -64,8 +64,9 @@ def save(tx: Transaction, study: str, person: str, participant: Participant) -> 
     tx.run(_SAVE, who=person, wanted=study, packed=_pack(participant))
 
 
-def drop_person(tx: Transaction, person: str) -> None:
-    tx.run(_DROP_PERSON, who=person)
+def drop_person(tx: Transaction, person: str) -> bool:
+    """Returns whether they were in any."""
+    return tx.run(_DROP_PERSON, who=person) > 0
 
 
 def _within(days: range) -> dict[str, int]:
