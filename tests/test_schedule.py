@@ -46,3 +46,11 @@ def test_learn_if_needed_waits_for_new_events_or_topics(intently):
     assert learns()
     intently.set_topics(taxonomy={"Garden": "roses"})
     assert learns()
+
+
+def test_an_erasure_is_finished_whatever_scripts_lie_where_the_server_started(
+    client, tmp_path, monkeypatch
+):
+    (tmp_path / "secrets.py").write_text("PASSWORD = 'a file of the operator'")
+    monkeypatch.chdir(tmp_path)
+    assert client.delete("/v1/profiles/ada").status_code == 200

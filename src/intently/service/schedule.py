@@ -15,6 +15,7 @@ from intently.service import journal
 
 FIRST_SECONDS = 60
 REST = 9  # after a run that visitors asked for, as a multiple of its length
+_INTENTLY = (sys.executable, "-P", "-m", "intently")  # -P: import nothing from the working folder
 _INTERRUPTED = (-signal.SIGTERM, -signal.SIGINT, 128 + signal.SIGINT)
 
 
@@ -22,15 +23,7 @@ class Learner:
     """Runs `learn` in a process of its own, so that it takes neither time nor memory from searches."""
 
     def __init__(self, data: Path, reason: str) -> None:
-        self._command = [
-            sys.executable,
-            "-m",
-            "intently",
-            "learn",
-            "--if-needed",
-            "--data",
-            str(data),
-        ]
+        self._command = [*_INTENTLY, "learn", "--if-needed", "--data", str(data)]
         self._reason, self._lock = reason, threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self.stopping = threading.Event()
