@@ -30,3 +30,8 @@ def test_a_source_that_is_down_and_an_unsafe_setting_are_named(tmp_path):
 def test_a_file_that_is_no_database_is_named(tmp_path):
     (tmp_path / "intently.db").write_text("my own notes\n" * 20)
     assert states(tmp_path) == {"database": "wrong"}
+
+
+def test_a_sources_broken_address_is_named(tmp_path):
+    (tmp_path / "intently.toml").write_text('[[sources]]\nkind = "solr"\nurl = "http://[::1/solr"')
+    assert states(tmp_path)["sources"] == "wrong"

@@ -11,12 +11,16 @@ from intently.service.installation import Installation
 KEY_VARIABLE, KEY_FILE = "INTENTLY_API_KEY", "api-key"
 
 
+def key_in_environment() -> str:
+    return os.environ.get(KEY_VARIABLE, "").strip()
+
+
 def key_place(folder: Path) -> str:
-    return KEY_VARIABLE if os.environ.get(KEY_VARIABLE, "").strip() else str(folder / KEY_FILE)
+    return KEY_VARIABLE if key_in_environment() else str(folder / KEY_FILE)
 
 
 def api_key(home: Installation) -> str:
-    if key := os.environ.get(KEY_VARIABLE, "").strip():
+    if key := key_in_environment():
         return key
     path = home.folder / KEY_FILE
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
