@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from intently import InputError, Intently
 from intently.service.accounts import Accounts
 from intently.web.app import create_app
-from intently.web.visitors import local_path
+from intently.web.redirects import local_path
 from tests.support import run, search_and_clicks
 from tests.visiting import PASSWORD, visiting
 
@@ -239,3 +239,10 @@ def test_the_command_manages_accounts(app, guest, indexed):
 def test_a_name_may_be_in_a_script_that_writes_vowels_as_marks(intently):
     accounts = Accounts(intently.installation)
     assert accounts.add("अनिल", PASSWORD) == accounts.verify("अनिल", PASSWORD)
+
+
+def test_logging_in_leads_back_to_the_whole_address_of_an_admins_page(intently):
+    with visiting(create_app(intently)) as guest:
+        form = guest.open("/dashboard/goals", q="café au lait")
+    back = form.css_first("main [name=back]").attributes["value"]
+    assert back == "/dashboard/goals?q=caf%C3%A9+au+lait"

@@ -66,6 +66,7 @@ def test_the_report_file_loads_nothing_and_holds_the_goal_explorer(demo, page, t
 def test_the_operators_account_is_offered_on_this_machine_only(demo):
     with visiting(create_app(demo), x_forwarded_for="192.0.2.1") as guest:
         assert guest.send("/try", user=OPERATOR).status_code == 404
+        assert not guest.open("/").css(f"[value={OPERATOR}]")
 
 
 def test_it_runs_twice_in_a_folder_of_its_own_and_says_that_it_is_simulated(tmp_path, monkeypatch):

@@ -105,6 +105,7 @@ def counts_folder(server):
     for maps in (Path(f"/proc/{pid}/maps") for pid in pids):
         if found := maps.exists() and re.search(r"/\S+/intently-metrics-\w+", maps.read_text()):
             return Path(found[0])
+    return None
 
 
 @pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="it looks in /proc")

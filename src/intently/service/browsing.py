@@ -18,12 +18,14 @@ from intently.records.events import (
     Search,
     Shown,
     SiteRule,
+    Survey,
     person_key,
 )
 from intently.records.profiles import ProfileView
 from intently.records.replies import RankRequest, SearchReply
 from intently.records.sources import SearchOptions
-from intently.service import forgetting, searching
+from intently.records.surveys import SurveyForm, check_ratings
+from intently.service import forgetting, searching, surveying
 from intently.service.editing import apply_edits
 from intently.service.installation import Installation, new_id, now_ms
 from intently.service.participation import Participation
@@ -72,13 +74,24 @@ class Browsing:
             own = [search for _, owner, search in found if owner == self.person]
             return next((episode.search for episode in reading.episodes_of(tx, own)), None)
 
+    def _searched(self, search_id: str) -> Search:
+        if search := self.own_search(search_id):
+            return search
+        raise NotFoundError("that is not one of your searches: search again")
+
     def own_result(self, search_id: str, result_id: str) -> Result:
-        if (search := self.own_search(search_id)) is None:
-            raise NotFoundError("that is not one of your searches: search again")
-        for result in search.results:
+        for result in self._searched(search_id).results:
             if result.id == result_id:
                 return result
         raise InputError("that result is not in that search")
+
+    def survey(self, search_id: str) -> SurveyForm:
+        return surveying.form_for(self._home, self._searched(search_id).id)
+
+    def answer(self, survey: SurveyForm, ratings: dict[Any, Any]) -> None:
+        check_ratings(ratings)
+        event = Survey(id=new_id(), search=survey.search, ratings=ratings, untrusted=True)
+        record(self._home, [event])
 
     def was_served(self, search_id: str, page: int, ids: list[str]) -> None:
         shown = Shown(

@@ -38,14 +38,15 @@ def _files(home: Installation) -> list[Path]:
 def blank_erased_rows(home: Installation) -> None:
     """In place, as an import may still be adding to the file."""
     with home.database.reading() as tx:
-        tombstones = Tombstones.if_any(tx)
-        for path in _files(home) if tombstones else ():
+        if not (tombstones := Tombstones.if_any(tx)):
+            return
+        for path in _files(home):
             with path.open("rb") as lines, path.open("r+b") as file:
                 for line in lines:
                     entry = {"row": line.decode(errors="replace")}
                     with suppress(ValueError):
                         entry = json.loads(line)
-                    if tombstones and tombstones.has_any(set(_names_in(entry))):
+                    if tombstones.has_any(set(_names_in(entry))):
                         file.seek(lines.tell() - len(line))
                         file.write(b"{}".ljust(len(line) - 1))
 

@@ -9,9 +9,10 @@ import msgspec
 from intently.errors import InputError
 from intently.evaluation.simulation import Simulation
 from intently.interests.decay import DAY_MS
+from intently.records.days import day_of
 from intently.records.events import SIMULATED, Document, Event
 
-EPOCH, YEARS = date(1970, 1, 1), range(1971, 9000)
+YEARS = range(1971, 9000)
 
 
 def sample_pages(prefix: str = "", time: int = 0) -> list[Document]:
@@ -31,7 +32,7 @@ def sample_pages(prefix: str = "", time: int = 0) -> list[Document]:
 def simulated_log(searches: int, users: int, days: int, first: date, seed: int) -> Iterator[Event]:
     if first.year not in YEARS:
         raise InputError(f"--first must be in the years {YEARS[0]} to {YEARS[-1]}")
-    start = (first - EPOCH).days * DAY_MS
+    start = day_of(first) * DAY_MS
     pages = sample_pages(SIMULATED, start)
     yield from pages
     yield from Simulation(pages, users, seed).events(searches, start, days * DAY_MS)

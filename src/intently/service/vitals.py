@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from intently.errors import DamagedError
 from intently.records.dashboard import SourceHealth
+from intently.records.days import LAST_DAY
 from intently.records.models import SITE_KEY, SiteModel
 from intently.service.installation import Installation, now_ms
 from intently.store import counters, models, probing, reading, source_health
-
-_ALL_DAYS = (0, 1_000_000)
 
 
 class Vitals(NamedTuple):
@@ -33,5 +32,5 @@ def read_vitals(home: Installation) -> Vitals:
             (now_ms() - probing.started(tx, generation)) / 1000 if site else None,
             bool(generation and not site),
             counters.value(tx, "erased") - counters.value(tx, "scrubbed"),
-            source_health.within(tx, *_ALL_DAYS),
+            source_health.within(tx, 0, LAST_DAY),
         )

@@ -11,9 +11,11 @@ from intently.records.accounts import Account
 from intently.service.accounts import new_session
 from intently.store.accounts import key_of
 from intently.web import proxy
+from intently.web.forms import form_of
+from intently.web.redirects import go_to, local_path
 from intently.web.rendering import render
 from intently.web.site import AnyRequest, site_of
-from intently.web.visitors import form_of, go_to, local_path, set_session, visitor_of
+from intently.web.visitors import set_session, visitor_of
 
 
 def _is_sign_up_open(request: AnyRequest) -> bool:

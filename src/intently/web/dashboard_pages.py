@@ -13,10 +13,13 @@ from intently.records.events import Query
 from intently.service.dashboard import recent_spans, span_of
 from intently.service.goal_report import explore
 from intently.web.dashboard_view import DashboardView
+from intently.web.downloads import as_csv
+from intently.web.forms import query_as
 from intently.web.prefix import ROOT
+from intently.web.redirects import go_to
 from intently.web.rendering import render
 from intently.web.site import AnyRequest, site_of
-from intently.web.visitors import go_to, options_as, visitor_of
+from intently.web.visitors import visitor_of
 
 
 class Asked(Struct, frozen=True):
@@ -31,7 +34,8 @@ def refuse_all_but_admins(request: AnyRequest) -> Response[str] | None:
     """The way to the login page, for someone who is not logged in."""
     account = visitor_of(request).account
     if account is None:
-        return go_to("/login?" + urlencode({"back": request.scope["path"]}))
+        back = f"{request.scope['path']}?{request.url.query}".removesuffix("?")
+        return go_to("/login?" + urlencode({"back": back}))
     if not account.is_admin:
         raise PermissionDeniedException(
             "this page is for admins: `intently user promote NAME` makes one"
@@ -39,25 +43,17 @@ def refuse_all_but_admins(request: AnyRequest) -> Response[str] | None:
     return None
 
 
-def _asked(request: AnyRequest) -> Asked:
-    return options_as({key: value for key, value in request.query_params.items() if value}, Asked)
-
-
 @get("/dashboard", sync_to_thread=True)
 def dashboard_page(request: AnyRequest) -> Response[str]:
     if refusal := refuse_all_but_admins(request):
         return refusal
-    home, asked = site_of(request).home, _asked(request)
+    home, asked = site_of(request).home, query_as(request, Asked)
     view = DashboardView(home, span_of(asked.first, asked.last))
     dates = {"first": str(asked.first or ""), "last": str(asked.last or "")}
     if asked.table:
         if asked.table not in view.tables():
             raise NotFoundError(f"`table` is one of: {', '.join(view.tables())}")
-        headers = {
-            "Content-Disposition": f'attachment; filename="{asked.table}.csv"',
-            "Cache-Control": "no-store",
-        }
-        return Response(view.csv(asked.table).decode(), media_type="text/csv", headers=headers)
+        return as_csv(asked.table, view.csv(asked.table))
     with home.database.reading() as tx:
         recent = {
             days: {end: date_of(day) for end, day in span.items()}
@@ -71,7 +67,7 @@ def dashboard_page(request: AnyRequest) -> Response[str]:
 def goals_page(request: AnyRequest) -> Response[str]:
     if refusal := refuse_all_but_admins(request):
         return refusal
-    asked = _asked(request)
+    asked = query_as(request, Asked)
     return render(
         request, "goals.html", found=explore(site_of(request).home, asked.q, asked.context)
     )

@@ -9,9 +9,11 @@ from litestar.response import Stream
 from intently.service.accounts import new_session
 from intently.web import proxy
 from intently.web.downloads import as_download
+from intently.web.forms import form_of
+from intently.web.redirects import go_to
 from intently.web.rendering import render, render_for_anyone
 from intently.web.site import AnyRequest, site_of
-from intently.web.visitors import form_of, go_to, set_session, visitor_of
+from intently.web.visitors import set_session, visitor_of
 
 SEARCHES_A_PAGE = 50
 

@@ -1,8 +1,8 @@
-"""Who may ask: the Host header, the API key, and browsers' rate limit."""
+"""Who may ask: the Host header, the API key, browsers' rate limit, and the tracker's origins."""
 
 from hmac import compare_digest
 
-from litestar.exceptions import HTTPException, NotAuthorizedException
+from litestar.exceptions import HTTPException, NotAuthorizedException, PermissionDeniedException
 from litestar.handlers import BaseRouteHandler
 
 from intently.web.proxy import client_address
@@ -41,3 +41,21 @@ async def api_key_given(connection: AnyConnection, _: BaseRouteHandler) -> None:
 
 async def within_browser_limit(connection: AnyConnection, _: BaseRouteHandler) -> None:
     site_of(connection).browser_limit.count(client_address(connection))
+
+
+def _plain(origin: str) -> str:
+    origin = origin.lower().removesuffix("/")
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
+
+
+async def listed_origin(connection: AnyConnection, _: BaseRouteHandler) -> None:
+    headers = connection.headers
+    origin, host = headers.get("origin", ""), headers.get("host", "")
+    # A proxy hides the scheme, and may rewrite Host. Then the browser's own word settles it.
+    allowed = (f"http://{host}", f"https://{host}", *site_of(connection).settings.tracker_origins)
+    if headers.get("sec-fetch-site") != "same-origin" and _plain(origin) not in map(
+        _plain, allowed
+    ):
+        raise PermissionDeniedException(
+            f"the Origin header {origin!r} is not in `tracker_origins` in intently.toml"
+        )

@@ -1,17 +1,21 @@
 """The buttons beside a result: thumbs, bookmark, and what to do with its site."""
 
+from typing import get_args
 from urllib.parse import unquote
 
 from litestar import Response, post
 from litestar.params import RawBody
 
 from intently.errors import InputError
+from intently.records.events import SiteRule
+from intently.web.forms import form_of
+from intently.web.redirects import go_to
 from intently.web.site import AnyRequest
-from intently.web.visitors import form_of, go_to, visitor_of
+from intently.web.visitors import visitor_of
 
 THUMBS = {"up": 1, "down": -1, "unrate": 0}
 BOOKMARKS = {"bookmark": 1, "unbookmark": 0}
-SITE_RULES = ("raise", "lower", "pin", "block")
+SITE_RULES = get_args(SiteRule)
 
 
 @post("/mark", sync_to_thread=True)

@@ -14,12 +14,14 @@ from intently.records.sources import SearchOptions
 from intently.service import demo
 from intently.service.topic_setup import top_topics
 from intently.text.snippets import QueryMatcher
+from intently.web.demo_pages import operator_to_try
+from intently.web.forms import query_as
 from intently.web.preferences import Preferences, browser_language, preferences_of
 from intently.web.rendering import render
 from intently.web.results_view import Address, ResultsView
 from intently.web.site import AnyRequest, site_of
 from intently.web.survey_pages import is_offered
-from intently.web.visitors import options_as, visitor_of
+from intently.web.visitors import visitor_of
 
 
 # One path to a handler: Litestar never awaits a threaded handler that has two.
@@ -37,13 +39,13 @@ def _home(request: AnyRequest) -> Response[str]:
         sources=sources,
         samples=demo.QUERIES,
         profiles=demo.PROFILES,
-        operator=demo.OPERATOR,
+        operator=operator_to_try(request),
     )
 
 
 @get("/search", sync_to_thread=True)
 def search_page(request: AnyRequest) -> Response[str]:
-    address = options_as({k: value for k, value in request.query_params.items() if value}, Address)
+    address = query_as(request, Address)
     if not address.q.strip():
         return _home(request)
     home, browsing, preferences = (

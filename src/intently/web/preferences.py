@@ -10,9 +10,11 @@ from msgspec import Struct, structs
 
 from intently.errors import InputError
 from intently.records.sources import Language, Region, SafeSearch
+from intently.web.forms import form_of, options_as
+from intently.web.redirects import go_to, local_path
 from intently.web.rendering import render
 from intently.web.site import AnyRequest
-from intently.web.visitors import form_of, go_to, local_path, options_as, set_cookie
+from intently.web.visitors import set_cookie
 
 COOKIE = "intently-preferences"
 LANGUAGES = {

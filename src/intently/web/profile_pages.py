@@ -10,9 +10,11 @@ from intently.errors import InputError
 from intently.interests.probabilities import NEUTRAL
 from intently.records.profiles import TopicView
 from intently.service.topic_setup import top_topics
+from intently.web.forms import form_of
+from intently.web.redirects import go_to, local_path
 from intently.web.rendering import render
 from intently.web.site import AnyRequest, site_of
-from intently.web.visitors import form_of, go_to, local_path, visitor_of
+from intently.web.visitors import visitor_of
 
 CHOSEN_AFFINITY = 0.8
 _AFFINITY = "affinity:"

@@ -14,9 +14,12 @@ from intently.service.studies import Studies
 from intently.service.study_report import study_report, write_people
 from intently.web import proxy
 from intently.web.dashboard_pages import refuse_all_but_admins
+from intently.web.downloads import as_csv
+from intently.web.forms import form_of, options_as
+from intently.web.redirects import go_to
 from intently.web.rendering import render
 from intently.web.site import AnyRequest, site_of
-from intently.web.visitors import form_of, go_to, options_as, visitor_of
+from intently.web.visitors import visitor_of
 
 _DONE = {
     "answered": "Thank you. Your answers are saved.",
@@ -103,11 +106,7 @@ def report_page(
     report = study_report(home, name or names[-1]) if name or names else None
     if report and csv:
         write_people(table := BytesIO(), report)
-        headers = {
-            "Content-Disposition": 'attachment; filename="study.csv"',
-            "Cache-Control": "no-store",
-        }
-        return Response(table.getvalue().decode(), media_type="text/csv", headers=headers)
+        return as_csv("study", table.getvalue())
     return render(request, "studies.html", here="/studies", names=names, report=report)
 
 

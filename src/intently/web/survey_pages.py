@@ -8,15 +8,14 @@ from zlib import crc32
 from litestar import Response, get, post
 from litestar.params import FromQuery, RawBody
 
-from intently.errors import InputError, NotFoundError
+from intently.errors import InputError
 from intently.logs.rating_table import rating_in
-from intently.records.events import Survey
-from intently.records.surveys import SurveyForm, check_ratings
-from intently.service.installation import new_id
-from intently.service.recording import record_parsed
+from intently.records.surveys import SurveyForm
+from intently.web.forms import form_of
+from intently.web.redirects import go_to, local_path
 from intently.web.rendering import render
 from intently.web.site import AnyRequest, site_of
-from intently.web.visitors import form_of, go_to, local_path, set_cookie, visitor_of
+from intently.web.visitors import set_cookie, visitor_of
 
 COOKIE = "intently-survey"  # holds the day of the last answer or refusal
 QUIET = timedelta(days=30)
@@ -36,12 +35,6 @@ def _leaving_in_peace(request: AnyRequest, path: str) -> Response[str]:
     return response
 
 
-def _own_survey(request: AnyRequest, search: str) -> SurveyForm:
-    if visitor_of(request).browsing.own_search(search) is None:
-        raise NotFoundError("that is not one of your searches: search again")
-    return site_of(request).intently.survey(search)
-
-
 def _page(request: AnyRequest, survey: SurveyForm, back: str, **values: Any) -> Response[str]:
     about = {"survey": survey, "back": local_path(back), "ratings": {}, "is_done": False}
     return render(request, "survey.html", **about | values)
@@ -51,21 +44,19 @@ def _page(request: AnyRequest, survey: SurveyForm, back: str, **values: Any) -> 
 def survey_page(
     request: AnyRequest, s: FromQuery[str], back: FromQuery[str] = "", done: FromQuery[bool] = False
 ) -> Response[str]:
-    return _page(request, _own_survey(request, s), back, is_done=done)
+    return _page(request, visitor_of(request).browsing.survey(s), back, is_done=done)
 
 
 @post("/survey", sync_to_thread=True)
 def answer(request: AnyRequest, body: RawBody) -> Response[str]:
-    form = form_of(request, body)
-    survey, back = _own_survey(request, form.pop("search", "")), form.pop("back", "")
-    ratings: dict[Any, Any] = {factor: rating_in(rating) for factor, rating in form.items()}
+    form, browsing = form_of(request, body), visitor_of(request).browsing
+    survey, back = browsing.survey(form.pop("search", "")), form.pop("back", "")
+    ratings = {factor: rating_in(rating) for factor, rating in form.items()}
     try:
-        check_ratings(ratings)
+        browsing.answer(survey, ratings)
     except InputError as error:
         message = str(error).removeprefix("`ratings`: ")
         return _page(request, survey, back, ratings=ratings, message=message, status=400)
-    event = Survey(id=new_id(), search=survey.search, ratings=ratings, untrusted=True)
-    record_parsed(site_of(request).home, [[event]])
     thanks = urlencode({"s": survey.search, "back": back, "done": 1})
     return _leaving_in_peace(request, f"/survey?{thanks}")
 

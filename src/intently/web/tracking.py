@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 from litestar import Response, post
 from litestar.exceptions import PermissionDeniedException
-from litestar.handlers import BaseRouteHandler
 from litestar.params import RawBody
 
 from intently.errors import InputError
@@ -15,8 +14,8 @@ from intently.records.events import Search
 from intently.records.replies import Receipt
 from intently.service.search_detail import stored_episode
 from intently.web import failures
-from intently.web.guards import within_browser_limit
-from intently.web.site import AnyConnection, AnyRequest, site_of
+from intently.web.guards import listed_origin, within_browser_limit
+from intently.web.site import AnyRequest, site_of
 from intently.web.writers import as_a_writer
 
 REPORTABLE = ("click", "dwell", "pointer", "shown", "visit")
@@ -30,24 +29,6 @@ _COUNTING = threading.Lock()
 class Report(msgspec.Struct):
     token: str
     events: list[dict[str, Any]]
-
-
-def _plain(origin: str) -> str:
-    origin = origin.lower().removesuffix("/")
-    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
-
-
-async def listed_origin(connection: AnyConnection, _: BaseRouteHandler) -> None:
-    headers = connection.headers
-    origin, host = headers.get("origin", ""), headers.get("host", "")
-    # A proxy hides the scheme, and may rewrite Host. Then the browser's own word settles it.
-    allowed = (f"http://{host}", f"https://{host}", *site_of(connection).settings.tracker_origins)
-    if headers.get("sec-fetch-site") != "same-origin" and _plain(origin) not in map(
-        _plain, allowed
-    ):
-        raise PermissionDeniedException(
-            f"the Origin header {origin!r} is not in `tracker_origins` in intently.toml"
-        )
 
 
 def _explain(request: AnyRequest, error: Exception) -> Response[Any]:
