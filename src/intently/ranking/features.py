@@ -66,11 +66,19 @@ class Categories:
         entries, self.rows = stacked([own.categories for own in traits], _CATEGORY)
         self.slots, self.weights, self._count = entries["slot"], entries["weight"], len(traits)
 
-    def times(self, by_slot: Floats) -> Floats:
+    def times(self, weighted: bytes) -> Floats:
+        """Takes what `weighted` gave, for any number of lists."""
+        entries = np.frombuffer(weighted, _CATEGORY)
+        by_slot = totals(entries["slot"], entries["weight"], CATEGORY_SLOTS)
         return totals(self.rows, self.weights * by_slot.take(self.slots), self._count)
 
-    def weighted(self, by_result: Floats) -> Floats:
-        return totals(self.slots, self.weights * by_result.take(self.rows), CATEGORY_SLOTS)
+    def weighted(self, by_result: Floats) -> bytes:
+        """The sum of the rows, kept sparse: a person in memory holds ten of these."""
+        by_slot = totals(self.slots, self.weights * by_result.take(self.rows))
+        slots = by_slot.nonzero()[0]
+        entries = np.empty(len(slots), _CATEGORY)
+        entries["slot"], entries["weight"] = slots, by_slot[slots]
+        return entries.tobytes()
 
 
 def numeric_scales(traits: Iterable[Traits]) -> dict[str, list[float]]:

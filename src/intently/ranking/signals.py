@@ -93,9 +93,9 @@ def signals_of(listing: Listing, searcher: Searcher, appeal: Appeal | None) -> S
         places = appeal.places.T
         values[Signal.NUMBERS : Signal.NUMBERS + len(places)] = places
         if room and (judgment := searcher.judgment):
-            own = appeal.categories.times(judgment.categories)
-            values[Signal.SIMILAR_PEOPLE] = room * (appeal.directions @ judgment.direction)
-            values[Signal.OWN_CATEGORIES] = room * (own - own.mean())
+            own, scale = appeal.categories.times(judgment.categories), room * judgment.scale
+            values[Signal.SIMILAR_PEOPLE] = scale * (appeal.directions @ judgment.direction)
+            values[Signal.OWN_CATEGORIES] = scale * (own - own.mean())
             values[Signal.OWN_CLICKS] = np.log1p(judgment.clicks)
     return Signals(values, stated)
 

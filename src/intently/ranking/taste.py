@@ -21,8 +21,13 @@ class Judgment(Struct, frozen=True):
     """What one or more lists showed of a person's taste."""
 
     direction: Floats
-    categories: Floats
+    categories: bytes
     clicks: float
+
+    @property
+    def scale(self) -> float:
+        """Turns the sums into means, which stay small while there are few clicks."""
+        return 1 / (self.clicks + HALF_SURE_CLICKS)
 
 
 class Appeal(Struct, frozen=True):
@@ -81,9 +86,8 @@ def combined(judgments: Iterable[Judgment]) -> Judgment | None:
     some = list(judgments)
     if not some:
         return None
-    clicks = sum(judgment.clicks for judgment in some)
-    direction = np.sum([judgment.direction for judgment in some], axis=0)
-    categories = np.sum([judgment.categories for judgment in some], axis=0)
     return Judgment(
-        direction / (clicks + HALF_SURE_CLICKS), categories / (clicks + HALF_SURE_CLICKS), clicks
+        np.sum([judgment.direction for judgment in some], axis=0),
+        b"".join([judgment.categories for judgment in some]),
+        sum(judgment.clicks for judgment in some),
     )

@@ -16,12 +16,12 @@ from intently.records.shares import (
 from intently.service import forgetting
 from intently.service.damage import has_damaged_models
 from intently.service.installation import Installation, now_ms
-from intently.service.people import SNAPSHOT_EVENTS
 from intently.service.understanding import Moment
 from intently.store import changes, facts, models, reading
 from intently.store.catalogue import changed_documents
 from intently.store.transaction import Transaction
 
+LONG_HISTORY = 100  # events. `learn` saves these profiles, and a search any shorter one
 _RELEASE = version("intently")
 
 
@@ -60,7 +60,7 @@ class Plan:
         return sorted(queries), [
             person
             for person in sorted(changes.touched_people(tx, last.events))
-            if person in editors or reading.count_of(tx, person, self.events) >= SNAPSHOT_EVENTS
+            if person in editors or reading.count_of(tx, person, self.events) >= LONG_HISTORY
         ]
 
     def _take_over(self, tx: Transaction, published: int, documents: set[str]) -> set[str]:
@@ -94,4 +94,4 @@ def _all_queries(tx: Transaction) -> list[str]:
 
 def _all_people(tx: Transaction) -> list[str]:
     """Those with a profile worth saving, or who may be in a group."""
-    return sorted({*reading.editors(tx), *reading.people_with_events(tx, SNAPSHOT_EVENTS)})
+    return sorted({*reading.editors(tx), *reading.people_with_events(tx, LONG_HISTORY)})

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from math import isqrt
 
 from intently.behaviour.episodes import Episode
 from intently.bounded_cache import BoundedCache
@@ -23,7 +24,8 @@ from intently.store.snapshots import Snapshot
 from intently.text.queries import query_key
 
 CACHED_PEOPLE = 200
-SNAPSHOT_EVENTS = 100
+LEAST_WORK_SAVED = 12  # in events to fold in. A busy server meets most people outside its cache
+EVENTS_A_JUDGMENT = 3
 SEARCHES_AT_ONCE = 200
 IMPOSSIBLY_AHEAD_MS = 366 * DAY_MS  # one wrong clock would make all else look long past
 
@@ -35,8 +37,7 @@ def _horizon() -> int:
 class Standing:
     def __init__(self, person: str) -> None:
         self.person, self.lock = person, threading.Lock()
-        self._basis, self._held, self._saved_events = "", Snapshot(Profile()), 0
-        self._judgments: dict[str, tuple[int, Judgment | None]] = {}
+        self._basis, self._held, self._unsaved_work = "", Snapshot(Profile()), 0
         self._beliefs: Beliefs | None = None
         self._erasures = 0
 
@@ -47,12 +48,10 @@ class Standing:
     def catch_up(self, moment: Moment) -> None:
         if (self._basis, self._erasures) != (moment.topics.basis, moment.versions.erasures):
             self._basis, self._erasures = moment.topics.basis, moment.versions.erasures
-            self._judgments = {}
             saved = snapshots.load(moment.tx, self.person, self._basis)
-            self._held = saved or Snapshot(Profile())
-            self._saved_events = self._held.events
+            self._held, self._unsaved_work = saved or Snapshot(Profile()), 0
         if self._has_been_handed_over(moment):
-            self._held, self._judgments, self._saved_events = Snapshot(Profile()), {}, 0
+            self._held = Snapshot(Profile())
         held = self._held
         touched = reading.touched_by(moment.tx, self.person, held.seen)
         choices = held.profile.choices
@@ -63,7 +62,6 @@ class Standing:
             choices.forgetting != held.profile.choices.forgetting or self._misread(moment)
         ):
             held = self._held = Snapshot(Profile())
-            self._judgments, self._saved_events = {}, 0
             touched = reading.touched_by(moment.tx, self.person, 0)
         held.profile.choices = choices
         held.documents_seen = max(held.documents_seen, moment.versions.documents)
@@ -73,6 +71,7 @@ class Standing:
             for start in range(0, len(searches), SEARCHES_AT_ONCE):
                 self._fold(moment, searches[start : start + SEARCHES_AT_ONCE], acted)
             held.seen, held.events = max(touched)[0], held.events + len(touched)
+            self._unsaved_work += len(touched)
 
     def searcher(self, moment: Moment, generation: Generation, clock: int) -> Searcher:
         profile, groups = self.profile, generation.groups
@@ -87,32 +86,33 @@ class Standing:
         """What the person's latest lists with a click say of their taste."""
         if generation.taste is None:
             return None
-        judged = [search for _, search in self.profile.judged]
-        kept = {key: self._judgments[key] for key in judged if key in self._judgments}
-        stale = [key for key in judged if key not in kept or kept[key][0] != generation.number]
-        for _, episode in self._episodes(moment, stale, set(stale)):
+        held, judged = self._held, [search for _, search in self.profile.judged]
+        known = held.judgments if held.judged_under == generation.number else {}
+        stale = [key for key in judged if key not in known]
+        for _, episode in self._episodes(moment, stale, set(stale)) if stale else ():
             search, found = episode.search, None
             if outcome := outcome_of(self.profile.heeded(episode)):
                 crowd = generation.query(moment.tx, query_key(search.query, search.context)).crowd
                 listing = past_listing(moment, episode, outcome, crowd, generation.usual_rates)
                 found = judge(generation.taste.appeal(listing), outcome, generation.usual_rates)
-            kept[search.id] = (generation.number, found)
-        self._judgments = kept
-        return combined(found for _, found in kept.values() if found)
+            known[search.id] = found
+        held.judgments = {key: known.get(key) for key in judged}
+        held.judged_under = generation.number
+        self._unsaved_work += EVENTS_A_JUDGMENT * len(stale)
+        return combined(filter(None, held.judgments.values()))
 
     @property
     def is_worth_saving(self) -> bool:
-        return self._held.events - self._saved_events >= max(
-            SNAPSHOT_EVENTS, self._saved_events // 10
-        )
+        """A longer history costs more to save, so it is saved less often."""
+        return self._unsaved_work >= max(LEAST_WORK_SAVED, isqrt(self._held.events))
 
     def save(self, database: Database) -> None:
         with self.lock:
             if not (self._basis and self.is_worth_saving):
                 return
-            basis, erasures, self._saved_events = self._basis, self._erasures, self._held.events
+            basis, erasures, self._unsaved_work = self._basis, self._erasures, 0
             body = snapshots.encode(self._held)
-        with database.writing() as tx:
+        with database.writing(synced=False) as tx:
             if counters.value(tx, "erased") == erasures:  # or it may hold what has just gone
                 snapshots.save(tx, self.person, basis, body)
 
@@ -140,7 +140,7 @@ class Standing:
             if before:
                 self.profile.fold(before, -1, moment.read)
             self.profile.fold(episode, 1, moment.read)
-            self._judgments.pop(episode.search.id, None)
+            self._held.judgments.pop(episode.search.id, None)
 
     def _episodes(
         self, moment: Moment, search_ids: list[str], acted: set[str]
@@ -187,7 +187,9 @@ class People:
     @contextmanager
     def standing(self, moment: Moment, person: str) -> Iterator[Standing]:
         """With every acknowledged event in it, whichever process took the event."""
-        standing = self._held.get(person) or self._held.keep(person, Standing(person))
+        # Put back at the end, so that those who search most stay in memory.
+        held = self._held.pop(person, None)
+        standing = self._held.keep(person, held or Standing(person))
         with standing.lock:
             try:
                 standing.catch_up(moment)

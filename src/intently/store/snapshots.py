@@ -8,6 +8,8 @@ import numpy as np
 from sqlalchemy import bindparam, delete, select
 
 from intently.interests.profile import Profile
+from intently.interests.sums import TERM_SLOTS
+from intently.ranking.taste import Judgment
 from intently.store.schema import snapshots
 from intently.store.transaction import Transaction
 
@@ -21,13 +23,27 @@ class Snapshot(msgspec.Struct):
     seen: int = 0  # the place in the log of the last event in it
     documents_seen: int = 0
     events: int = 0
+    judgments: dict[str, Judgment | None] = {}  # of the searches in `profile.judged`
+    judged_under: int = 0  # the generation of models
 
 
-def _array_from(_: Any, data: bytes) -> Any:
-    return np.frombuffer(data, "<f8").copy()
+def _packed(array: Any) -> bytes | tuple[bytes, bytes]:
+    """A table of terms is mostly zeros."""
+    if len(array) != TERM_SLOTS:
+        return bytes(array.astype("<f8").tobytes())
+    used = array != 0
+    return np.packbits(used).tobytes(), array[used].astype("<f8").tobytes()
 
 
-_encode = msgspec.msgpack.Encoder(enc_hook=lambda array: array.astype("<f8").tobytes()).encode
+def _array_from(_: Any, data: bytes | list[bytes]) -> Any:
+    if isinstance(data, bytes):
+        return np.frombuffer(data, "<f8").copy()
+    array, used = np.zeros(TERM_SLOTS), np.unpackbits(np.frombuffer(data[0], np.uint8))
+    array[used.view(bool)] = np.frombuffer(data[1], "<f8")
+    return array
+
+
+_encode = msgspec.msgpack.Encoder(enc_hook=_packed).encode
 _decode = msgspec.msgpack.Decoder(Snapshot, dec_hook=_array_from).decode
 
 
