@@ -56,9 +56,12 @@ class BoundedCache(dict[K, V]):
 
     def fill(self, keys: Sequence[K], make: Callable[[list[K]], Iterable[V]]) -> list[V]:
         """The value for each key. Those that are missing are made in one call."""
-        held = list(map(self.get, keys))
+        try:
+            return list(map(self.__getitem__, keys))
+        except KeyError:
+            held = list(map(self.get, keys))
         new = list({key: None for key, value in zip(keys, held, strict=True) if value is None})
-        if not new:
+        if not new:  # another thread has just made them
             return cast(list[V], held)
         made = dict(zip(new, make(new), strict=True))
         self.keep_all(made)

@@ -1,89 +1,85 @@
-"""The phrases that could name each group, best first."""
-
-from itertools import chain
+"""The words that a name for each group could grow from, best first."""
 
 import numpy as np
 
 from intently.goals.wording import Use, as_written
-from intently.text.arrays import Floats, Ints, changes, membership, runs, unit
-from intently.text.describe import Description, stacked
-from intently.text.phrases import PHRASE
+from intently.text.arrays import Floats, Ints, membership, runs, unit
+from intently.text.describe import Description
 from intently.text.result_set import ResultSet
 from intently.text.tokens import is_unspaced, spell, word_of
+from intently.text.word_vectors import vectors_of_words
 
-PHRASES, KEYWORDS = 6, 5
-USES_COMPARED = 4
-QUERY_BONUS = 1.25  # "Jaguar Cars" reads better than "Cars"
+SEEDS, KEYWORDS = 8, 5
+USES_COMPARED = 6
 TOP_RESULT_BONUS = 6.0  # searchers know a group by its first results
+PHRASE_BONUS = 1.5  # "Jaguar Cars" and "Las Vegas" read better than "Cars" and "Hotel"
 MEANING_EXPONENT = 1.5
 
 
 class Candidates:
-    """A cell is one phrase in one group. Phrases that only repeat the query are left out."""
+    """A cell is one term in one group."""
 
     def __init__(self, results: ResultSet, groups: Ints, count: int) -> None:
         """`groups` covers the last rows of `results`; learned goals may come before them."""
         self._descriptions = results.descriptions[-len(groups) :]
-        uses, rows = stacked([d.phrases for d in self._descriptions], PHRASE)
-        opens, closes = results.in_query(uses["first"]), results.in_query(uses["last"])
-        kept = np.flatnonzero(~(opens & closes))
-        cells = uses["id"][kept].astype(np.int64) * (count + 1) + groups[rows[kept]] + 1
-        by_cell, firsts = runs(cells)
-        kept = kept[by_cell]
-        self._uses, self._rows = uses.take(kept), rows[kept]
-        self._bounds = np.append(firsts, len(kept))
+        kept = results.terms["naming"].nonzero()[0]
+        rows, columns = results.rows[kept] - (len(results) - len(groups)), results.columns[kept]
+        in_all = np.bincount(columns)
+        grouped = (groups[rows] >= 0).nonzero()[0]
+        by_cell, firsts = runs(columns[grouped] * count + groups[rows[grouped]])
+        grouped = grouped[by_cell]
+        self._uses, self._rows = results.terms.take(kept[grouped]), rows[grouped]
+        self._bounds = np.append(firsts, len(grouped))
 
-        phrase, group = self._uses["id"][firsts], groups[self._rows[firsts]] + 1
-        phrase, inside = changes(phrase).cumsum(), self._bounds[1:] - firsts
-        quality = self._uses["quality"] * (1 + TOP_RESULT_BONUS / (self._rows + 4))
+        group, inside = groups[self._rows[firsts]], self._bounds[1:] - firsts
+        quality = self._uses["naming"] * (1 + TOP_RESULT_BONUS / (self._rows + 4))
         # Common in the group and rare outside it. One use proves little.
-        fit = (
-            np.add.reduceat(quality, firsts) * (inside - 0.7) / np.bincount(phrase, inside)[phrase]
-        )
-        fit *= np.where((opens | closes)[kept[firsts]], QUERY_BONUS, 1)
+        fit = np.add.reduceat(quality, firsts) * (inside - 0.7) / in_all[columns[grouped[firsts]]]
         ranked = np.argsort(group * 2 - fit / (fit.max(initial=0) + 1))
+        starts = np.searchsorted(group[ranked], np.arange(count + 1))
+        places = starts[:-1, None] + np.arange(SEEDS)
+        best = ranked[places[places < starts[1:, None]]]
 
-        self.phrases = _first_of_each(ranked, group, count, PHRASES)
-        if results.vector_trust and (best := list(chain.from_iterable(self.phrases))):
-            closeness = self._closeness(results, groups, np.array(best), group[best] - 1)
-            score = dict(zip(best, (fit[best] * closeness).tolist(), strict=True))
-            for its_cells in self.phrases:
-                its_cells.sort(key=score.__getitem__, reverse=True)
-        words = ranked[self._uses["length"][firsts[ranked]] == 1]
-        self.words = self._spell(_first_of_each(words, group, count, KEYWORDS))
+        self.keywords = self._spell(best, group[best], count)
+        score = (fit * (1 + PHRASE_BONUS * self._in_a_phrase(firsts) / inside))[best]
+        if results.vector_trust:
+            score *= self._closeness(results, groups, best, group[best])
+        best = best[np.lexsort((-score, group[best]))]
+        self.seeds: list[list[int]] = [[] for _ in range(count)]
+        for cell, its_group in zip(best.tolist(), group[best].tolist(), strict=True):
+            self.seeds[its_group].append(cell)
 
     def uses(self, cell: int) -> list[Use]:
         first, end = self._bounds[cell : cell + 2].tolist()
         some = slice(first, min(end, first + USES_COMPARED))
+        sources = map(self._descriptions.__getitem__, self._rows[some].tolist())
         return [
-            # Running text shows which capitals belong to a name; titles capitalise everything.
-            Use(
-                self._descriptions[row],
-                self._descriptions[row].tokens(),
-                at,
-                at + length,
-                quality / (1 + in_title),
-            )
-            for row, (*_, quality, at, length, in_title) in zip(
-                self._rows[some].tolist(), self._uses[some].tolist(), strict=True
-            )
+            Use(source, source.tokens(), at, at + 1)
+            for source, at in zip(sources, self._uses["at"][some].tolist(), strict=True)
         ]
 
+    def _in_a_phrase(self, firsts: Ints) -> Ints:
+        """How many of each cell's uses have a neighbour in common with the use before."""
+        again = np.zeros(len(self._uses), bool)
+        for side in (self._uses["before"], self._uses["after"]):
+            again[1:] |= (side[1:] == side[:-1]) & (side[1:] > 0)
+        again[firsts] = False
+        return np.add.reduceat(again, firsts, dtype=int)
+
     def _closeness(self, results: ResultSet, groups: Ints, cells: Ints, of_cell: Ints) -> Floats:
-        """How near each phrase's meaning is to its group's: "Coffee" names one better than "Cup"."""
+        """How near each word's meaning is to its group's: "Coffee" names one better than "Cup"."""
         centres = unit(membership(groups, groups.max() + 1).T @ results.vectors[-len(groups) :])
-        uses = self._uses.take(self._bounds[cells])
-        meanings = unit(results.phrase_vectors(np.array([uses["first"], uses["last"]]).T))
-        closeness = np.maximum(np.einsum("ij,ij->i", meanings, centres[of_cell]), 0.05)
+        meanings = unit(vectors_of_words(self._uses["pieces"][self._bounds[cells], :2]))
+        closeness = np.maximum(np.vecdot(meanings, centres[of_cell]), 0.05)
         return np.asarray(closeness ** (MEANING_EXPONENT * results.vector_trust))
 
-    def _spell(self, cells: list[list[int]]) -> list[dict[str, Description]]:
+    def _spell(self, cells: Ints, of_cell: Ints, count: int) -> list[dict[str, Description]]:
         """Each group's keywords, with a text that holds each."""
-        first = self._bounds[list(chain.from_iterable(cells))]
-        places = zip(self._rows[first].tolist(), self._uses["at"][first].tolist(), strict=True)
-        spelled: list[dict[str, Description]] = [{} for _ in cells]
-        for words, its_cells in zip(spelled, cells, strict=True):
-            for cell, (row, at) in zip(its_cells, places, strict=False):
+        first = self._bounds[cells]
+        columns = (cells, of_cell, self._rows[first], self._uses["at"][first])
+        spelled: list[dict[str, Description]] = [{} for _ in range(count)]
+        for cell, group, row, at in zip(*(column.tolist() for column in columns), strict=True):
+            if len(words := spelled[group]) < KEYWORDS:
                 source = self._descriptions[row]
                 word = word_of(source.token(at))
                 if is_unspaced(word):  # a pair of characters is often only part of a word
@@ -91,8 +87,3 @@ class Candidates:
                     word = spell(tokens).lower()
                 words.setdefault(word, source)
         return spelled
-
-
-def _first_of_each(ranked: Ints, group: Ints, count: int, most: int) -> list[list[int]]:
-    bounds = np.searchsorted(group[ranked], np.arange(1, count + 2)).tolist()
-    return [ranked[bounds[n] : min(bounds[n + 1], bounds[n] + most)].tolist() for n in range(count)]

@@ -1,7 +1,7 @@
 """From one list of results to its labelled goals."""
 
-from collections.abc import Sequence
-from heapq import nlargest
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from math import log
 
 import numpy as np
@@ -51,7 +51,8 @@ def find_goals(
 ) -> list[Goal]:
     """`results` are in the engine's order. The most wanted goal comes first."""
     described = dict(zip([result.id for result in results], describe(results), strict=True))
-    return goals_of(group_results(query, described, learned, method), described)
+    grouping = group_results(query, described, learned, method)
+    return goals_of(grouping, described, dict.fromkeys(described, 0.0))
 
 
 def group_results(
@@ -61,7 +62,7 @@ def group_results(
     method: GoalMethod,
 ) -> Grouping:
     ids, descriptions = list(described), list(described.values())
-    if not any(description.phrases for description in descriptions):
+    if not any(description.has_words for description in descriptions):
         return Grouping(described, dict.fromkeys(ids, -1), np.zeros(0), {})
     if method == "mixture":
         result_set, rows = mixture.assign(query, ids, descriptions, learned)
@@ -82,48 +83,44 @@ def group_results(
     return Grouping(described, dict(zip(ids, groups.tolist(), strict=True)), demand, names)
 
 
-def goals_of(grouping: Grouping, described: dict[str, Description]) -> list[Goal]:
-    """For the list that the grouping was made from, or one that it `fits`."""
+def goals_of(
+    grouping: Grouping, described: dict[str, Description], leanings: Mapping[str, float]
+) -> list[Goal]:
+    """For the list that the grouping was made from, or one that it `fits`.
+
+    `leanings` has the results in one person's order, each with how much more than others they want it,
+    in log-odds. Their likely goal comes first.
+    """
     if len(grouping.names) < 2:
         return []
-    groups = list(map(grouping.group_of.__getitem__, described))
-    members: dict[int, list[str]] = {group: [] for group in grouping.names}
-    for result, group in zip(described, groups, strict=True):
-        if group in members:
-            members[group].append(result)
-    weights = _weights(np.array(groups), grouping.demand).tolist()
-    total, present = sum(weights[group] for group in members), set(described.values())
+    group_of = grouping.group_of
+    members: defaultdict[int, list[str]] = defaultdict(list)
+    for result in leanings:
+        members[group_of[result]].append(result)
+    groups = np.fromiter(map(group_of.__getitem__, described), np.intp, len(described))
+    weights = _weights(groups, grouping.demand).tolist()
+    total, present = sum(map(weights.__getitem__, grouping.names)), set(described.values())
     goals = [
         Goal(
-            label=name.label,
-            keywords=[word for word, source in name.keywords.items() if source in present],
-            share=round(weights[group] / total, 4),
-            query=name.refined_query,
-            results=members[group],
+            name.label,
+            [word for word, source in name.keywords.items() if source in present],
+            round(weights[group] / total, 4),
+            name.refined_query,
+            members[group],
         )
         for group, name in grouping.names.items()
     ]
-    return sorted(goals, key=lambda goal: -goal.share)
 
+    def likelihood(goal: Goal) -> tuple[float, float]:
+        best = sorted(map(leanings.__getitem__, goal.results))[-2:]
+        return log(goal.share + 0.01) + sum(best) / len(best), goal.share
 
-def for_one_person(
-    goals: list[Goal], order: Sequence[str], leanings: Sequence[float]
-) -> list[Goal]:
-    """Their likely goal first, and each goal's results in their order. `leanings` are in log-odds."""
-    place = {result: n for n, result in enumerate(order)}
-
-    def likelihood(goal: Goal) -> float:
-        best = nlargest(2, [leanings[place[result]] for result in goal.results])
-        return log(goal.share + 0.01) + sum(best) / len(best)
-
-    for goal in goals:
-        goal.results.sort(key=place.__getitem__)
-    return sorted(goals, key=likelihood, reverse=True) if any(leanings) else goals
+    return sorted(goals, key=likelihood, reverse=True)
 
 
 def _weights(groups: Ints, demand: Floats) -> Floats:
     """How much each group is wanted."""
-    rows = np.flatnonzero(groups >= 0)
+    rows = (groups >= 0).nonzero()[0]
     prominence = 1 / np.sqrt(rows + 5)
     return demand + TEXT_VOTES * totals(groups[rows], prominence / prominence.sum(), len(demand))
 

@@ -26,9 +26,9 @@ def name_groups(results: ResultSet, groups: Ints, count: int) -> list[Name | Non
     asked = set(map(term_of, tokenize(results.query))) - {""}
     taken = {normalise(results.query)}
     names: list[Name | None] = []
-    for phrases, words in zip(candidates.phrases, candidates.words, strict=True):
+    for seeds, words in zip(candidates.seeds, candidates.keywords, strict=True):
         name = None
-        for tokens, sources in map(as_written, map(candidates.uses, phrases)):
+        for tokens, sources in map(as_written, map(candidates.uses, seeds)):
             label = spell(tokens)
             if _is_readable(label) and (plain := normalise(label)) not in taken:
                 taken.add(plain)

@@ -5,6 +5,7 @@ the goal whose searchers click them, which also empties goals that were two halv
 """
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -157,7 +158,7 @@ def assign(
 ) -> tuple[ResultSet, Ints]:
     """Group a list. Each learned goal joins in as a first row, and draws in results like it."""
     goal_of = {member: n for n, goal in enumerate(goals) for member in goal.members}
-    known = np.array([*range(len(goals)), *(goal_of.get(result, -1) for result in ids)])
+    known = np.array([*range(len(goals)), *map(goal_of.get, ids, repeat(-1))])
     results = ResultSet(query, [*map(_as_description, goals), *descriptions])
     return results, group_around(compare(results), known)
 
@@ -166,4 +167,4 @@ def _as_description(goal: LearnedGoal) -> Description:
     terms = np.zeros(len(goal.terms), TERM)
     terms["id"], terms["count"] = goal.terms, np.square(goal.weights)
     vector = np.frombuffer(goal.vector, "<f2").astype(np.float32)
-    return Description("", terms.tobytes(), b"", vector.tobytes(), 0.0)
+    return Description("", terms.tobytes(), vector.tobytes(), 0.0, False)

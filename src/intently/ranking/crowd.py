@@ -32,6 +32,8 @@ class Crowd:
 
     def counts(self, ids: Sequence[str]) -> Floats:
         """Two rows: each result's clicks, and the clicks expected at the positions where it stood."""
+        if not self._row:
+            return np.zeros((2, len(ids)))
         return self._counts[:, list(map(self._row.get, ids, repeat(-1)))]
 
 

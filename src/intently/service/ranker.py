@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
 from intently.errors import BusyError, InputError, UnavailableError
-from intently.goals.grouping import for_one_person, goals_of
+from intently.goals.grouping import goals_of
 from intently.interests.profile import Profile, query_as_page
 from intently.interests.view import view_profile
 from intently.ranking.crowd import Crowd
@@ -151,10 +151,9 @@ class Ranker:
         goals: list[Goal] = []
         if grouped and ordering and rows:
             described = {listing.ids[row]: readings[row].description for row in sorted(rows)}
-            goals = goals_of(generation.grouping(key, query, known.goals, described), described)
-            goals = for_one_person(
-                goals, [result.id for result in ranked], ordering.leanings()[rows].tolist()
-            )
+            ids, leanings = [result.id for result in ranked], ordering.leanings()[ordering.order]
+            grouping = generation.grouping(key, query, known.goals, described)
+            goals = goals_of(grouping, described, dict(zip(ids, leanings.tolist(), strict=True)))
         return ranked, rows, goals, known.crowd, trial
 
     @contextmanager

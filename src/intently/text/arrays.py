@@ -16,8 +16,7 @@ _INDEX_BITS = 21
 
 def unit(rows: Floats) -> Floats:
     """Rows scaled to length 1; zero rows stay zero."""
-    lengths = np.sqrt(np.einsum("...i,...i", rows, rows))
-    scaled: Floats = rows / np.maximum(lengths, 1e-9)[..., None]
+    scaled: Floats = rows * (np.vecdot(rows, rows) + 1e-18)[..., None] ** -0.5
     return scaled
 
 
@@ -39,12 +38,13 @@ def runs(keys: Ints) -> tuple[Ints, Ints]:
     assert len(keys) <= 1 << _INDEX_BITS
     packed = keys.astype(np.int64) << _INDEX_BITS | np.arange(len(keys))
     packed.sort()
-    return packed & (1 << _INDEX_BITS) - 1, np.flatnonzero(changes(packed >> _INDEX_BITS))
+    return packed & (1 << _INDEX_BITS) - 1, changes(packed >> _INDEX_BITS).nonzero()[0]
 
 
 def changes(values: Ints) -> Flags:
     """True where a value differs from the one before, and for the first."""
-    changed = np.ones(len(values), bool)
+    changed = np.empty(len(values), bool)
+    changed[:1] = True
     np.not_equal(values[1:], values[:-1], out=changed[1:])
     return changed
 

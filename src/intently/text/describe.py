@@ -1,8 +1,8 @@
-"""A result's text, analysed once: its terms, its phrases and its vector."""
+"""A result's text, analysed once: its terms and its vector."""
 
 import re
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 from msgspec import Struct
@@ -10,15 +10,15 @@ from msgspec import Struct
 from intently.bounded_cache import BoundedCache
 from intently.records.events import Result
 from intently.text import lexicon, stopwords
-from intently.text.arrays import Floats, Ints, Table, from_rows, runs, unit
+from intently.text.arrays import Flags, Floats, Ints, Table, from_rows, runs, unit
 from intently.text.markup import without_markup
-from intently.text.phrases import find_phrases
 from intently.text.tokens import spaced
 from intently.text.word_vectors import MAX_PIECES, weighted_sums
 
 TITLE, SNIPPET, ADDRESS = range(3)
 PART_WEIGHTS = np.array([2, 1, 1], np.float32)
 TITLE_CHARACTERS, SNIPPET_CHARACTERS, ADDRESS_CHARACTERS = 200, 600, 200
+NAMING_WEIGHTS = np.array([250, 190, 190], np.float32)
 SHORT_SNIPPET = 40  # beside a longer one, the address adds more time than meaning
 TEXTS_AT_ONCE, CACHED_TEXTS = 256, 6000
 
@@ -27,7 +27,10 @@ TERM = np.dtype(
         ("id", "<u4"),
         ("count", "<f4"),
         ("at", "<u2"),
-        ("in_text", "<u2"),
+        ("in_text", "?"),
+        ("naming", "u1"),  # how well it would name a group; 0 if it must not
+        ("before", "<u2"),  # a hash of the subject word beside it; 0 if there is none
+        ("after", "<u2"),
         ("pieces", "<u2", MAX_PIECES),
     ]
 )
@@ -42,9 +45,9 @@ class Description(Struct, eq=False, gc=False):
 
     spelling: str  # the tokens, with spaces between; `at` counts in these
     terms: bytes
-    phrases: bytes
     vector: bytes
     coverage: float  # the share of its words that the word vectors know
+    has_words: bool
 
     def tokens(self) -> list[str]:
         return self.spelling.split()
@@ -93,49 +96,52 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     text_of = part_of // 3
     part_of -= 3 * text_of
     starts = np.searchsorted(text_of, np.arange(len(texts)))
-    position = np.arange(len(entries)) - starts[text_of]
 
-    language = _languages(entries["stop_in"] * (part_of != ADDRESS), text_of, len(texts))
-    is_stop = entries["stop_in"] & _LANGUAGE_BITS[language[text_of]] > 0
+    stop_in, in_text = entries["stop_in"].copy(), part_of != ADDRESS
+    language = _languages(stop_in * in_text, text_of, len(texts))
+    is_stop = stop_in & _LANGUAGE_BITS[language][text_of] > 0
     is_subject = (entries["role"] == lexicon.SUBJECT) & ~is_stop
 
     subjects = is_subject.nonzero()[0]
     order, heads = runs(text_of[subjects] << 32 | entries["term"][subjects])
     subjects = subjects[order]
     first = subjects[heads]
+    own, part, owner = entries.take(first), part_of[first], text_of[first]
     terms = np.empty(len(first), TERM)
-    terms["id"], terms["at"] = entries["term"][first], position[first]
-    terms["count"] = np.add.reduceat(PART_WEIGHTS[part_of[subjects]], heads)
-    terms["in_text"] = part_of[first] != ADDRESS
-    bounds = np.searchsorted(text_of[first], np.arange(len(texts) + 1))
-    terms["pieces"] = pieces = np.ascontiguousarray(entries.take(first)["pieces"])
-    vectors = unit(weighted_sums(pieces, np.sqrt(terms["count"]), bounds))
+    terms["id"], terms["at"] = own["term"], first - starts[owner]
+    terms["count"] = counts = np.add.reduceat(PART_WEIGHTS[part_of[subjects]], heads)
+    terms["before"], terms["after"] = _neighbours(entries["term"], is_subject, first)
+    terms["in_text"] = part != ADDRESS
+    terms["pieces"] = pieces = np.ascontiguousarray(own["pieces"])
+    bounds = np.searchsorted(owner, np.arange(len(texts) + 1))
+    vectors = unit(weighted_sums(pieces, np.sqrt(counts), bounds))
 
-    written = is_subject & (part_of != ADDRESS)
+    written = is_subject & in_text
     words = np.add.reduceat(written, starts, dtype=int)
     if not words.all():  # a click log may know nothing of a page but its address
         written |= is_subject & (words == 0)[text_of]
         words = np.add.reduceat(written, starts, dtype=int)
-    known = np.add.reduceat(written * entries["known"], starts, dtype=np.int32)
+    terms["naming"] = own["naming"] * NAMING_WEIGHTS[part] * written[first]
+    known = np.add.reduceat(written & entries["known"], starts, dtype=int)
     coverage = (language == 0) * known / np.maximum(words, 1)
-
-    phrases, at = find_phrases(entries, written, part_of == TITLE, text_of)
-    phrases["at"] = position[at]
-    return [
-        Description(
-            f"{title} . {snippet} . {address} .", own_terms, own_phrases, vector.tobytes(), covered
-        )
-        for title, snippet, address, own_terms, own_phrases, vector, covered in zip(
-            parts[TITLE::3],
-            parts[SNIPPET::3],
-            parts[ADDRESS::3],
+    return list(
+        map(
+            Description,
+            map(" . ".join, zip(parts[TITLE::3], parts[SNIPPET::3], parts[ADDRESS::3], repeat(""))),
             _cut(terms, bounds),
-            _cut(phrases, np.searchsorted(text_of[at], np.arange(len(texts) + 1))),
-            vectors,
+            _cut(vectors, np.arange(len(texts) + 1)),
             coverage.tolist(),
-            strict=True,
+            (words > 0).tolist(),
         )
-    ]
+    )
+
+
+def _neighbours(ids: Ints, is_subject: Flags, at: Ints) -> tuple[Ints, Ints]:
+    """The one after may be past a small word, as in "Bank of England". Punctuation's id is 0."""
+    hashes = ids.astype(np.uint16) * is_subject
+    following = at + 1
+    following += ~is_subject[following] & (ids[following] > 0)
+    return hashes[at - 1], hashes[following]
 
 
 def _languages(stop_in: Ints, text_of: Ints, count: int) -> Ints:
@@ -153,13 +159,13 @@ def _languages(stop_in: Ints, text_of: Ints, count: int) -> Ints:
     return np.asarray(votes.argmax(axis=1) * (votes.max(axis=1) > 1))
 
 
-def _cut(table: Table, bounds: Ints) -> list[bytes]:
+def _cut(table: Table | Floats, bounds: Ints) -> list[bytes]:
     whole = table.tobytes()
-    return [whole[start:end] for start, end in pairwise((bounds * table.itemsize).tolist())]
+    return [whole[start:end] for start, end in pairwise((bounds * table.strides[0]).tolist())]
 
 
 def stacked(pieces: Sequence[bytes], layout: np.dtype[np.void]) -> tuple[Table, Ints]:
-    """Several descriptions' terms or phrases as one table, and the owner of each row."""
+    """Several descriptions' terms as one table, and the owner of each row."""
     sizes = np.fromiter(map(len, pieces), np.int64, len(pieces)) // layout.itemsize
     return np.frombuffer(b"".join(pieces), layout), np.repeat(np.arange(len(pieces)), sizes)
 

@@ -35,7 +35,7 @@ class StaticEncoder:
 
     def encode(self, descriptions: Sequence[Description]) -> list[bytes]:
         return [
-            d.vector if d.coverage >= KNOWN_SHARE or not d.phrases else _NO_VECTOR
+            d.vector if d.coverage >= KNOWN_SHARE or not d.has_words else _NO_VECTOR
             for d in descriptions
         ]
 

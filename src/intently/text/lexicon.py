@@ -15,8 +15,8 @@ from intently.text.arrays import Ints, Table
 from intently.text.token_cache import TokenCache
 from intently.text.tokens import is_particle, is_unspaced, stems, word_of
 
-# What a word can be in a phrase: nothing, a link between two words, or more.
-BREAK, LINK, WEAK, SUBJECT = range(4)
+# What a word can be: punctuation or grammar, a part of a name, or a subject by itself.
+BREAK, WEAK, SUBJECT = range(3)
 LETTERS_PER_KNOWN_PIECE = 3
 FIRST_UNCOVERED_LETTER = "\u0250"  # the word vectors are of no use beyond the Latin script
 PLAIN_STRENGTH, TELLING_STRENGTH = 6.0, 15.0
@@ -38,8 +38,7 @@ _STOP_IN = {
 }
 _ROLES = (
     dict.fromkeys([*stopwords.WEB, *ascii_lowercase, *digits], WEAK)
-    | dict.fromkeys(stopwords.ENGLISH | stopwords.EMPTY_VERBS | {""}, BREAK)
-    | dict.fromkeys(stopwords.LINKS, LINK)
+    | dict.fromkeys(stopwords.ENGLISH | stopwords.EMPTY_VERBS | stopwords.LINKS | {""}, BREAK)
     | dict.fromkeys(["s", "&"], WEAK)  # "Rubik's Cube", "Bausch & Lomb"
 )
 
@@ -50,7 +49,9 @@ def term_id(term: str) -> int:
 
 
 def _entries(tokens: list[str]) -> Table:
-    words = [token if token.isalnum() or token == "&" else word_of(token) for token in tokens]
+    words = [
+        token.lower() if token.isalnum() or token == "&" else word_of(token) for token in tokens
+    ]
     table = np.zeros(len(words), ENTRY)
     table["term"] = list(map(term_id, stems(words)))
     table["stop_in"] = list(map(_STOP_IN.get, words, repeat(0)))
@@ -60,8 +61,8 @@ def _entries(tokens: list[str]) -> Table:
     for n in [n for n, word in enumerate(words) if word > FIRST_UNCOVERED_LETTER]:
         is_covered[n] = False
         if is_unspaced(words[n]) and is_particle(words[n]):
-            table["role"][n] = LINK
-    rows = np.flatnonzero(is_covered)
+            table["role"][n] = BREAK
+    rows = is_covered.nonzero()[0]
     if covered := [word[:32] for word in compress(words, is_covered.tolist())]:
         pieces, counts = word_vectors.pieces_of(covered)
         letters = np.array(list(map(len, covered)))
@@ -82,7 +83,7 @@ _CACHE = TokenCache(ENTRY, _entries)
 
 def look_up(lines: Sequence[str], ending: str = "") -> tuple[Table, Ints]:
     """An entry for each token of texts from `tokens.spaced`, and the text that it is in."""
-    return _CACHE.look_up((f"{ending}\n".join(lines) + ending).lower())
+    return _CACHE.look_up(f"{ending}\n".join(lines) + ending)
 
 
 def english_words(most: int | None = None) -> tuple[list[str], list[float]]:

@@ -47,7 +47,7 @@ class ResultSet:
         terms, rows = stacked([description.terms for description in descriptions], TERM)
         self._hold(terms, rows)
         # What every result says, such as the site's name, sets none apart: it is like the query.
-        worded = [bool(description.phrases) for description in descriptions]
+        worded = [description.has_words for description in descriptions]
         if self.frequency.max(initial=0) >= sum(worded) >= TELLING_LIST:
             everywhere = totals(self.columns, np.array(worded)[self.rows]) == sum(worded)
             shared = self.terms[self.frequency.cumsum()[everywhere] - 1]
@@ -76,7 +76,7 @@ class ResultSet:
     @cached_property
     def vector_trust(self) -> float:
         """From 0, where the word vectors do not know the language, to 1."""
-        covered = [d.coverage for d in self.descriptions if d.phrases]
+        covered = [d.coverage for d in self.descriptions if d.has_words]
         coverage = sum(covered) / max(len(covered), 1)
         return min(max((coverage - UNCOVERED) / (COVERED - UNCOVERED), 0.0), 1.0)
 
@@ -86,11 +86,10 @@ class ResultSet:
         vectors = vectors_of(self.descriptions)
         return unit(vectors - np.dot(vectors @ self._query_basis.T, self._query_basis))
 
-    def phrase_vectors(self, term_ids: Ints) -> Floats:
-        """Roughly the sum of the vectors of each row's words, less the query's own."""
-        uses = self.terms.take(np.searchsorted(self.terms["id"], term_ids, "right") - 1)
-        pieces = uses["pieces"][..., :2] * (uses["id"] == term_ids)[..., None]
-        return vectors_of_words(pieces.reshape(len(term_ids), -1))
+    @cached_property
+    def ends(self) -> Ints:
+        """Where each column's entries end in `terms`."""
+        return self.frequency.cumsum()
 
     def term_matrix(self, weights: Floats, least_frequency: int = 1) -> Floats:
         """Rows of length 1, less the columns of terms that fewer results hold."""
@@ -107,7 +106,7 @@ class ResultSet:
 
         Most results hold such a word, and it is common enough in the world to be a single piece.
         """
-        pieces = self.terms["pieces"][self.frequency.cumsum() - 1]
+        pieces = self.terms["pieces"][self.ends - 1]
         is_one_piece = (pieces != NO_PIECE).sum(axis=1) == 1
         return np.asarray((is_one_piece & (self.frequency > len(self) / 2))[self.columns])
 

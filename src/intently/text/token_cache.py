@@ -2,14 +2,15 @@
 
 import threading
 from collections.abc import Callable
+from itertools import count
 
 import numpy as np
 
 from intently.text.arrays import Ints, Table
 
 SLOT_BITS = 19
-_SPACE = ord(" ")
-_MASKS = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_SPACE, _NEW_LINE = b" \n"
+_MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HASHED_BYTES = 96
 
@@ -38,8 +39,12 @@ class TokenCache:
         self._make, self._lock = make, threading.Lock()
 
     def look_up(self, text: str) -> tuple[Table, Ints]:
-        """A row for each token between spaces or line ends, and the line that it is on."""
-        encoded = f" {text}        ".encode()
+        """A row for each token between spaces or line ends, and the line that it is on.
+
+        The case of ASCII letters is lost.
+        """
+        # Of bytes, as one accent would make `str.lower` slow for the whole text.
+        encoded = f"\n{text}\n       ".encode().lower()
         data = np.frombuffer(encoded, np.uint8)
         inside = data > _SPACE
         edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
@@ -52,13 +57,11 @@ class TokenCache:
         if len(missed):
             spans = zip(starts[missed].tolist(), ends[missed].tolist(), strict=True)
             tokens = b" ".join([encoded[a:b] for a, b in spans]).decode().split(" ")
-            number: dict[str, int] = {}
-            numbers = [number.setdefault(token, len(number)) for token in tokens]
+            number = dict(zip(dict.fromkeys(tokens), count()))
+            numbers = np.fromiter(map(number.__getitem__, tokens), np.intp, len(tokens))
             rows[missed] = made = self._make(list(number)).view(rows.dtype)[numbers]
             with self._lock:
                 self._slots["hash"][slots[missed]] = hashes[missed]
                 self._slots["row"][slots[missed]] = made
-        line_ends = np.searchsorted(starts, (data == ord("\n")).nonzero()[0])
-        return rows.view(self._layout), np.bincount(line_ends, minlength=len(starts) + 1)[
-            :-1
-        ].cumsum()
+        firsts = np.searchsorted(starts, (data == _NEW_LINE).nonzero()[0])
+        return rows.view(self._layout), np.arange(len(firsts) - 1).repeat(firsts[1:] - firsts[:-1])

@@ -58,8 +58,8 @@ def whole_words() -> list[str]:
 def pieces_of(words: Sequence[str]) -> tuple[Ints, Ints]:
     """A row of each word's first pieces, and how many it has in all."""
     ids = np.array(_tokenizer().encode(" ".join(words), add_special_tokens=False).ids)
-    starts = np.flatnonzero(_begins_word()[ids])
-    counts, column = np.diff(starts, append=len(ids)), np.arange(MAX_PIECES)
+    starts = _begins_word()[ids].nonzero()[0]
+    counts, column = np.concatenate((starts[1:], [len(ids)])) - starts, np.arange(MAX_PIECES)
     pieces = ids.take(starts[:, None] + column, mode="clip")
     return np.where(column < counts[:, None], pieces, NO_PIECE), counts
 
