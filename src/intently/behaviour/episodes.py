@@ -70,9 +70,7 @@ class Episode(Struct, frozen=True, gc=False):
         """What was on screen from top to bottom, each result once."""
         screens = [event for event in self.interactions if type(event) is Shown]
         screens = [screen for screen in screens if screen.view != SERVED] or screens
-        listed = (
-            [r.id for r in self.search.results] if self.search.order is None else self.search.order
-        )
+        listed = self.search.ranking
         if not screens:
             return list(dict.fromkeys(self.clicks() if self.search.partial else listed))
         # A page that was unfolded is reported again, and the longer report has the true positions.

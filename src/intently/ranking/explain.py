@@ -88,16 +88,18 @@ def _pushes(
     moved = np.sign(order.argsort().argsort() - places)  # up is 1
     if not moved.any():
         return {}
-    credits = ordering.credits[:, order]
+    credits = ordering.credits.take(order, axis=1)
     credits[0] = 0  # the engine's rank is what the move is measured from
     # What every result gets moves none of them.
-    push = (credits - np.minimum(credits.min(axis=1).clip(0), credits.max(axis=1))[:, None]) * moved
+    push = (
+        credits - np.minimum(np.maximum(credits.min(axis=1), 0), credits.max(axis=1))[:, None]
+    ) * moved
     main = push.argmax(axis=0)
     strongest = push[main, places]
     push[main, places] = 0
     second = push.argmax(axis=0)
     second *= push[second, places] >= np.maximum(BESIDE_THE_MAIN * strongest, WORTH_SAYING)
-    said = np.flatnonzero(strongest >= WORTH_SAYING)
+    said = (strongest >= WORTH_SAYING).nonzero()[0]
     rows, links = order[said].tolist(), listing.results
     sites = (
         (site_of(links[row].url) for row in rows) if credits[_ABOUT_A_SITE].any() else repeat("")

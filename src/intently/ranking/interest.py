@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from math import sqrt
+from operator import attrgetter
 
 import numpy as np
 
@@ -17,6 +18,7 @@ HALF_SURE = 1.5  # evidence at which a match counts half
 FAINT = 0.02  # less evidence than this is none
 CHANCE = 0.08  # what unrelated pages reach
 SAME_GOAL = 0.2  # the cosine above which two results begin to share a goal
+_PATH_OF, _CHANCE_OF = attrgetter("path"), attrgetter("p")
 
 
 def match_terms(listing: Listing, sums: Sequence[Sums], scales: Sequence[float]) -> Floats:
@@ -24,39 +26,44 @@ def match_terms(listing: Listing, sums: Sequence[Sums], scales: Sequence[float])
 
     `scales` read the sums at the present time. Thin evidence gives a weak match, and chance gives none.
     """
-    masses = np.array([one.mass * scale for one, scale in zip(sums, scales, strict=True)])
-    if masses.max() < FAINT:
-        return np.zeros((len(sums), len(listing)))
+    masses = [one.mass * scale for one, scale in zip(sums, scales, strict=True)]
+    count, directions = len(listing), listing.query_directions
+    if max(masses) < FAINT:
+        return np.zeros((len(sums), count))
     shrink = [1 / one.mass if mass >= FAINT else 0 for one, mass in zip(sums, masses, strict=True)]
-    tables = np.array([one.terms * by for one, by in zip(sums, shrink, strict=True)], np.float32)
-    for term in query_words(listing.query)[0]:
-        tables[:, term % TERM_SLOTS] = 0
     terms, rows = stacked([reading.description.terms for reading in listing.readings], TERM)
-    (slots, signs), counts = slots_and_signs(terms["id"]), terms["count"].copy()
-    weights = signs * np.sqrt(counts)
-    by_terms = np.array(
-        [totals(rows, table.take(slots) * weights, len(listing)) for table in tables]
+    (slots, signs), counts = slots_and_signs(terms["id"]), terms["count"].astype(float)
+    weights, asked = (
+        signs * np.sqrt(counts),
+        [t % TERM_SLOTS for t in query_words(listing.query)[0]],
     )
-    by_terms /= np.sqrt(totals(rows, counts, len(listing)) + 1e-9)
+    by_terms = np.empty((len(sums), count))
+    for row, one, by in zip(by_terms, sums, shrink, strict=True):
+        table = one.terms * by
+        table.put(asked, 0)
+        row[:] = totals(rows, table.take(slots) * weights, count) / _length(table)
+    by_terms /= np.sqrt(totals(rows, counts, count) + 1e-9)
 
-    directions = listing.query_directions
     vectors = np.array([one.vector * by for one, by in zip(sums, shrink, strict=True)], np.float32)
-    vectors -= np.dot(vectors @ directions.T, directions)
-    along = np.concatenate([vectors, directions]) @ listing.vectors.T
-    by_vector = along[: len(sums)] / np.sqrt(1.01 - np.square(along[len(sums) :]).sum(axis=0))
-    cosines = by_terms / _lengths(tables) + by_vector * (VECTOR_SHARE / _lengths(vectors))
-    return np.asarray(np.maximum(cosines - CHANCE, 0) * (masses / (masses + HALF_SURE))[:, None])
+    vectors -= vectors.dot(directions.T).dot(directions)
+    for vector in vectors:
+        vector *= VECTOR_SHARE / _length(vector)
+    along = listing.vectors.dot(np.concatenate([vectors, directions]).T)
+    of_query = along[:, len(sums) :]
+    by_vector = along[:, : len(sums)].T / np.sqrt(1.01 - np.vecdot(of_query, of_query))
+    sureness = [[mass / (mass + HALF_SURE)] for mass in masses]
+    return np.asarray(np.maximum(by_terms + by_vector - CHANCE, 0) * sureness)
 
 
-def _lengths(rows: Floats) -> Floats:
+def _length(vector: Floats) -> float:
     """The floor keeps rounding noise from being stretched into a match."""
-    return np.asarray(np.sqrt(np.vecdot(rows, rows) + 1e-4)[:, None])
+    return sqrt(vector.dot(vector) + 1e-4)
 
 
 def contrast(match: Floats) -> float:
     """Near 1 where some results fit and others do not, and 0 where all fit alike."""
     ordered = np.sort(match)
-    low, high = ordered[len(match) // 4], ordered[len(match) * 9 // 10]
+    low, high = ordered.item(len(match) // 4), ordered.item(len(match) * 9 // 10)
     return float(min(max(1 - 3 * low / max(high, 1e-9), 0), 1))
 
 
@@ -72,10 +79,12 @@ def of_the_goal(listing: Listing, match: Floats) -> Floats:
 class TopicMatcher:
     def __init__(self, listing: Listing) -> None:
         self._count, found = len(listing), list(chain.from_iterable(listing.topics))
-        self._rows = np.arange(self._count).repeat(list(map(len, listing.topics)))
+        self._rows = np.arange(self._count).repeat(
+            np.fromiter(map(len, listing.topics), np.intp, self._count)
+        )
         self._paths, chances = (
-            [topic.path for topic in found],
-            np.array([topic.p for topic in found]),
+            list(map(_PATH_OF, found)),
+            np.fromiter(map(_CHANCE_OF, found), float, len(found)),
         )
         # A guess counts for less, but not in proportion: the top-level topic is surer than the path.
         sureness = np.bincount(self._rows, chances)[self._rows] + 1e-9
@@ -83,5 +92,5 @@ class TopicMatcher:
 
     def match(self, probabilities: Mapping[str, float]) -> Floats:
         """The mean over each result's topics, as a distance from 0.5. It is never stretched."""
-        leanings = np.array(list(map(probabilities.__getitem__, self._paths))) - 0.5
-        return totals(self._rows, self._weights * leanings, self._count)
+        found = np.fromiter(map(probabilities.__getitem__, self._paths), float, len(self._paths))
+        return totals(self._rows, self._weights * (found - 0.5), self._count)

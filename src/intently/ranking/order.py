@@ -23,10 +23,9 @@ CLEARLY_STATED = 0.25
 # Every row of `Ordering.credits`.
 CAUSES = (*FAMILIES, "stated", "group", "site", "rating")
 _ROW = {cause: n for n, cause in enumerate(CAUSES)}
-_PERSONAL = [
-    _ROW[cause]
-    for cause in ("history", "interest", "session", "goal", "similar", "stated", "group")
-]
+_PERSONAL = np.isin(
+    CAUSES, ("history", "interest", "session", "goal", "similar", "stated", "group")
+).astype(float)
 _LEARNED = slice(_ROW["history"], _ROW["fields"])
 _SITE_CREDITS = {"raise": SITE_WEIGHT, "lower": -SITE_WEIGHT}
 
@@ -85,7 +84,7 @@ def order_results(
     if profile.choices.sites or profile.choices.values or profile.thumbs:
         _put_edits_first(credits, listing, profile.choices)
 
-    scores, lift = credits.sum(axis=0), credits[_PERSONAL].sum(axis=0)
+    scores, lift = credits.sum(axis=0), _PERSONAL @ credits
     # What the person has turned down since outranks their having opened it.
     refused = (credits[_ROW["rating"]] < 0) | (credits[_ROW["site"]] < 0) | (signals.stated < -0.1)
     repeats = signals.values[Signal.REPEATS] * ~refused
@@ -122,7 +121,7 @@ def _keep_in_view(
     listing: Listing, order: Ints, impersonal: Floats, others: Flags, fixed: int
 ) -> tuple[Ints, list[int]]:
     """The best results that the person's interests did nothing for stay on the first page."""
-    first_page = np.argsort(-impersonal, kind="stable")[: RESERVED_PLACES[-1] + 1]
+    first_page = (-impersonal).argsort(kind="stable")[: RESERVED_PLACES[-1] + 1]
     rows, kept = order.tolist(), []
     best = first_page[others[first_page]].tolist()
     if len(best) > 2:  # the second should not mean the same as the first

@@ -120,7 +120,7 @@ def _add_interests(values: Floats, listing: Listing, searcher: Searcher, room: f
         path for path, value in choices.values.items() if value <= probabilities.NEUTRAL
     )
     sums = (profile.tree.long_term(clock // DAY_MS, muted), session.sums)
-    values[[Signal.LONG_TERMS, Signal.SHORT_TERMS]] = match_terms(
+    values[Signal.LONG_TERMS], values[Signal.SHORT_TERMS] = match_terms(
         listing, sums, (1 / growth(clock), session.fade(clock))
     )
     values[Signal.LONG_TOPICS] = topics.match(beliefs.long_term) - stated
@@ -136,6 +136,6 @@ def _add_interests(values: Floats, listing: Listing, searcher: Searcher, room: f
     match = values[Signal.LONG_TERMS] + values[Signal.SHORT_TERMS]
     if match.max() > CLEAR_MATCH / 4:
         values[Signal.GOAL] = of_the_goal(listing, match) * (is_learned if choices.values else 1)
-    interests -= interests.min(axis=1, keepdims=True).clip(0)  # what all share moves nothing
+    interests -= np.maximum(interests.min(axis=1)[:, None], 0)  # what all share moves nothing
     interests *= room * (contrast(match) if listing.query else 1)
     return room * stated

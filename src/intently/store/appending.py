@@ -14,6 +14,7 @@ from intently.store.joining import join_sessions
 from intently.store.packing import (
     encode,
     ids_or_texts,
+    numbered,
     pack_document,
     pack_search,
     unpack_acts,
@@ -64,12 +65,11 @@ class Appender:
 
         Texts that are not known to be stored stay in its own row, which is quicker. Returns whether any did.
         """
-        entries = ids_or_texts(search)
-        numbers = self._texts.known(tx, entries)
-        _insert_searches(tx, [search], [pack_search(search, entries, numbers)], now)
+        entries = numbered(ids_or_texts(search), self._texts.in_memory(tx))
+        _insert_searches(tx, [search], [pack_search(search, entries)], now)
         if search.session:
             join_sessions(tx, [(search.session, search.user, _time(search, now))])
-        return len(numbers) < len(entries) and bytes in map(type, set(entries) - numbers.keys())
+        return tuple in map(type, entries)
 
     def move_texts_out(self, tx: Transaction, search: Search) -> None:
         [body] = self._pack(tx, [search])
@@ -129,7 +129,8 @@ class Appender:
         texts = [entry for entry in set(chain.from_iterable(lists)) if isinstance(entry, bytes)]
         numbers = self._texts.find(tx, texts)
         return [
-            pack_search(s, entries, numbers) for s, entries in zip(searches, lists, strict=True)
+            pack_search(s, numbered(entries, numbers))
+            for s, entries in zip(searches, lists, strict=True)
         ]
 
 

@@ -13,6 +13,8 @@ from intently.store.transaction import Transaction
 
 # Equal content gives equal bytes, which is how a resent event is recognised.
 encode = msgspec.msgpack.Encoder(order="deterministic").encode
+# An id where that is all there is, or the number of a text, or in a list the text itself.
+Entry = str | int | tuple[bytes]
 
 
 class _PackedSearch(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -22,8 +24,7 @@ class _PackedSearch(Struct, array_like=True, omit_defaults=True, gc=False):
     untrusted: bool
     query: str | None
     context: str | None
-    # An id where that is all there is, or the number of a text, or in a list the text itself.
-    results: list[str | int | tuple[bytes]]
+    results: list[Entry]
     order: list[int] | None
     partial: bool = False
     experiment: Trial | None = None
@@ -46,15 +47,20 @@ def ids_or_texts(search: Search) -> list[str | bytes]:
     ]
 
 
-def pack_search(search: Search, entries: list[str | bytes], numbers: Mapping[bytes, int]) -> bytes:
+def numbered(entries: list[str | bytes], numbers: Mapping[bytes, int]) -> list[Entry]:
     """`entries` come from `ids_or_texts`."""
+    number: Any = numbers.get
+    found: list[Any] = list(map(number, entries, entries)) if numbers else entries
+    return (
+        [(e,) if isinstance(e, bytes) else e for e in found] if bytes in map(type, found) else found
+    )
+
+
+def pack_search(search: Search, results: list[Entry]) -> bytes:
     order = None
     if search.order is not None:
         place = {result.id: n for n, result in enumerate(search.results)}
         order = list(map(place.__getitem__, search.order))
-    results: Any = entries
-    if bytes in map(type, entries):
-        results = [numbers.get(e, (e,)) if isinstance(e, bytes) else e for e in entries]
     about = (search.id, search.user, search.session, search.untrusted, search.query, search.context)
     return encode(_PackedSearch(*about, results, order, search.partial, search.experiment))
 
@@ -97,14 +103,14 @@ def unpack_searches(
 ) -> list[Search]:
     """`rows` are times and bodies. Searches outside `with_results` are spared their lists."""
     packed = [_decode_search(body) for _, body in rows]
-    entries: set[str | int | tuple[bytes]] = set()
+    entries: set[Entry] = set()
     for search in packed:
         if with_results is not None and search.id not in with_results:
             search.results, search.order = [], None
         entries.update(search.results)
-    numbered = results_numbered(tx, [entry for entry in entries if isinstance(entry, int)])
+    by_number = results_numbered(tx, [entry for entry in entries if isinstance(entry, int)])
     built = {
-        e: numbered[e]
+        e: by_number[e]
         if isinstance(e, int)
         else Result(e)
         if isinstance(e, str)

@@ -1,6 +1,6 @@
 """Results' texts. A search holds only their numbers, so a repeated text is stored once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 
 import msgspec
@@ -24,20 +24,15 @@ class TextNumbers:
         self._stored: BoundedCache[bytes, int] = BoundedCache(CACHED_TEXTS)
         self._sweeps = 0
 
-    def _in_memory(self, tx: Transaction) -> BoundedCache[bytes, int]:
+    def in_memory(self, tx: Transaction) -> Mapping[bytes, int]:
         if (sweeps := counters.value(tx, "swept")) != self._sweeps:
             self._stored.clear()
             self._sweeps = sweeps
         return self._stored
 
-    def known(self, tx: Transaction, entries: Iterable[str | bytes]) -> dict[bytes, int]:
-        """Those of the texts whose numbers are in memory."""
-        number = self._in_memory(tx).get
-        return {entry: n for entry in entries if isinstance(entry, bytes) and (n := number(entry))}
-
     def find(self, tx: Transaction, bodies: Iterable[bytes]) -> dict[bytes, int]:
         """Those that are not stored yet are added."""
-        number_of = self._in_memory(tx).get
+        number_of = self.in_memory(tx).get
         numbers = {body: number_of(body, 0) for body in bodies}
         unknown = {blake2b(b, digest_size=16).digest(): b for b, n in numbers.items() if not n}
         if unknown:

@@ -95,7 +95,7 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     entries, part_of = lexicon.look_up(parts, " .")
     text_of = part_of // 3
     part_of -= 3 * text_of
-    starts = np.searchsorted(text_of, np.arange(len(texts)))
+    starts = text_of.searchsorted(np.arange(len(texts)))
 
     stop_in, in_text = entries["stop_in"].copy(), part_of != ADDRESS
     language = _languages(stop_in * in_text, text_of, len(texts))
@@ -113,7 +113,7 @@ def _analyse(texts: Sequence[Text]) -> list[Description]:
     terms["before"], terms["after"] = _neighbours(entries["term"], is_subject, first)
     terms["in_text"] = part != ADDRESS
     terms["pieces"] = pieces = np.ascontiguousarray(own["pieces"])
-    bounds = np.searchsorted(owner, np.arange(len(texts) + 1))
+    bounds = owner.searchsorted(np.arange(len(texts) + 1))
     vectors = unit(weighted_sums(pieces, np.sqrt(counts), bounds))
 
     written = is_subject & in_text
@@ -167,7 +167,7 @@ def _cut(table: Table | Floats, bounds: Ints) -> list[bytes]:
 def stacked(pieces: Sequence[bytes], layout: np.dtype[np.void]) -> tuple[Table, Ints]:
     """Several descriptions' terms as one table, and the owner of each row."""
     sizes = np.fromiter(map(len, pieces), np.int64, len(pieces)) // layout.itemsize
-    return np.frombuffer(b"".join(pieces), layout), np.repeat(np.arange(len(pieces)), sizes)
+    return np.frombuffer(b"".join(pieces), layout), np.arange(len(pieces)).repeat(sizes)
 
 
 def vectors_of(descriptions: Sequence[Description]) -> Floats:

@@ -19,7 +19,7 @@ from intently.text.tokens import is_particle, is_unspaced, stems, word_of
 BREAK, WEAK, SUBJECT = range(3)
 LETTERS_PER_KNOWN_PIECE = 3
 FIRST_UNCOVERED_LETTER = "\u0250"  # the word vectors are of no use beyond the Latin script
-PLAIN_STRENGTH, TELLING_STRENGTH = 6.0, 15.0
+PLAIN_STRENGTH, STRENGTH_RANGE = 6.0, 9.0
 VERB_ENDINGS = ("ed", "ly")
 
 ENTRY = np.dtype(
@@ -66,15 +66,13 @@ def _entries(tokens: list[str]) -> Table:
     if covered := [word[:32] for word in compress(words, is_covered.tolist())]:
         pieces, counts = word_vectors.pieces_of(covered)
         letters = np.array(list(map(len, covered)))
-        telling = word_vectors.strength(pieces) - PLAIN_STRENGTH
+        telling = (word_vectors.strength(pieces) - PLAIN_STRENGTH) / STRENGTH_RANGE
         unfit = [word.endswith(VERB_ENDINGS) or word < "a" for word in covered]  # or a number
         table["pieces"][rows] = pieces
         few_pieces = counts <= np.maximum(1, letters / LETTERS_PER_KNOWN_PIECE)
         # The short words of any language are one piece each, so an accent has to tell.
         table["known"][rows] = few_pieces & list(map(str.isascii, covered))
-        table["naming"][rows] = np.where(unfit, 0.25, 1) * np.clip(
-            telling / (TELLING_STRENGTH - PLAIN_STRENGTH), 0.2, 1
-        )
+        table["naming"][rows] = np.minimum(np.maximum(telling, 0.2), 1) / (1 + 3 * np.array(unfit))
     return table
 
 

@@ -33,7 +33,7 @@ def _widened(basis: Floats, pieces: Ints) -> Floats:
     for vector in vectors_of_words(pieces[:MAX_QUERY_WORDS]):
         rest = vector - (basis @ vector) @ basis
         if rest @ rest > 0.01:
-            basis = np.vstack([basis, unit(rest)])
+            basis = np.concatenate([basis, unit(rest[None])])
     return basis
 
 
@@ -56,18 +56,19 @@ class ResultSet:
             self._hold(terms, rows)
 
     def _hold(self, terms: Table, rows: Ints) -> None:
-        kept = np.flatnonzero(~self.in_query(terms["id"]))
-        order, heads = runs(terms["id"][kept])
+        ids = terms["id"].copy()
+        kept = (~self._in_query(ids)).nonzero()[0]
+        order, heads = runs(ids[kept])
         kept = kept[order]
         self.terms, self.rows = terms.take(kept), rows[kept]
         self.vocabulary = self.terms["id"][heads]
-        self.frequency = np.append(heads[1:], len(kept)) - heads
-        self.columns = np.repeat(np.arange(len(heads)), self.frequency)
+        self.frequency = np.concatenate((heads[1:], [len(kept)])) - heads
+        self.columns = np.arange(len(heads)).repeat(self.frequency)
 
     def __len__(self) -> int:
         return len(self.descriptions)
 
-    def in_query(self, term_ids: Ints) -> Flags:
+    def _in_query(self, term_ids: Ints) -> Flags:
         found = np.zeros(len(term_ids), bool)
         for term in self._query_terms:
             found |= term_ids == term
@@ -86,16 +87,11 @@ class ResultSet:
         vectors = vectors_of(self.descriptions)
         return unit(vectors - np.dot(vectors @ self._query_basis.T, self._query_basis))
 
-    @cached_property
-    def ends(self) -> Ints:
-        """Where each column's entries end in `terms`."""
-        return self.frequency.cumsum()
-
     def term_matrix(self, weights: Floats, least_frequency: int = 1) -> Floats:
         """Rows of length 1, less the columns of terms that fewer results hold."""
         lengths = np.sqrt(np.bincount(self.rows, weights * weights, len(self)) + 1e-12)
         common = self.frequency >= least_frequency
-        kept = np.flatnonzero(common[self.columns])
+        kept = common[self.columns].nonzero()[0]
         rows = self.rows[kept]
         matrix = np.zeros((len(self), common.sum()), np.float32)
         matrix[rows, (common.cumsum() - 1)[self.columns[kept]]] = weights[kept] / lengths[rows]
@@ -106,7 +102,7 @@ class ResultSet:
 
         Most results hold such a word, and it is common enough in the world to be a single piece.
         """
-        pieces = self.terms["pieces"][self.ends - 1]
+        pieces = self.terms["pieces"][self.frequency.cumsum() - 1]
         is_one_piece = (pieces != NO_PIECE).sum(axis=1) == 1
         return np.asarray((is_one_piece & (self.frequency > len(self) / 2))[self.columns])
 

@@ -19,7 +19,7 @@ def _hashes(encoded: bytes, starts: Ints, lengths: Ints) -> Ints:
     """Eight bytes at a time; few tokens need a second round."""
     eights = np.ndarray(len(encoded) - 7, "<u8", encoded, strides=1)
     hashes: Ints = (eights[starts] & _MASKS.take(lengths, mode="clip")) * _MIXER
-    longer = np.flatnonzero(lengths > 8)
+    longer = (lengths > 8).nonzero()[0]
     for done in range(8, _HASHED_BYTES, 8):
         if not len(longer):
             break
@@ -47,8 +47,8 @@ class TokenCache:
         encoded = f"\n{text}\n       ".encode().lower()
         data = np.frombuffer(encoded, np.uint8)
         inside = data > _SPACE
-        edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
-        starts, ends = edges[::2], edges[1::2]
+        edges = (inside[1:] != inside[:-1]).nonzero()[0] + 1
+        starts, ends = edges[::2].copy(), edges[1::2]
         hashes = _hashes(encoded, starts, ends - starts)
         slots = (hashes >> np.uint64(64 - SLOT_BITS)).astype(np.intp)
         with self._lock:
@@ -63,5 +63,5 @@ class TokenCache:
             with self._lock:
                 self._slots["hash"][slots[missed]] = hashes[missed]
                 self._slots["row"][slots[missed]] = made
-        firsts = np.searchsorted(starts, (data == _NEW_LINE).nonzero()[0])
+        firsts = starts.searchsorted((data == _NEW_LINE).nonzero()[0])
         return rows.view(self._layout), np.arange(len(firsts) - 1).repeat(firsts[1:] - firsts[:-1])
