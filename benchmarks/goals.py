@@ -21,8 +21,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from intently.behaviour.feedback import FeedbackSession
-from intently.evaluation.agreement import adjusted_rand_index
-from intently.evaluation.searchers import simulate_clicks
+from senses import adjusted_rand_index
+from senses import simulate_clicks
 from intently.goals.cap import score_grouping
 from intently.goals.grouping import find_goals
 from intently.goals.kmeans import cosine_kmeans

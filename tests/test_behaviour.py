@@ -12,8 +12,8 @@ from intently.behaviour.feedback import FeedbackSession, feedback_sessions, vote
 from intently.behaviour.position_bias import ASSUMED_RATES, PositionCounts
 from intently.behaviour.query_kind import click_entropy, query_kind
 from intently.behaviour.tally import tally_clicks
-from intently.evaluation.agreement import adjusted_rand_index
-from intently.evaluation.searchers import simulate_clicks
+from benchmarks.senses import adjusted_rand_index
+from benchmarks.senses import simulate_clicks
 from intently.goals.learning import usable_sessions
 from intently.records.events import Click, Result, Search, Shown
 

@@ -8,6 +8,7 @@ from intently import Intently
 from intently.ranking.forest import Trees, read_forest
 from intently.ranking.signals import FAMILIES, SIGNALS
 from intently.ranking.training import PARAMETERS
+from intently.service import people
 from tests.shop_log import by_brand, by_position, by_stars, product, shop_log
 from tests.support import START
 
@@ -95,3 +96,17 @@ def test_the_trees_credits_add_up_to_lightgbms_prediction():
     assert np.ptp(predicted) > 1
     assert np.ptp(credits.sum(axis=0) - predicted) < 1e-3
     assert {list(FAMILIES)[n] for n in credits.std(axis=1).argsort()[-2:]} == {"crowd", "fields"}
+
+
+def test_people_who_drop_out_of_memory_are_ranked_alike_from_their_snapshots(tmp_path, monkeypatch):
+    def relevances(intently):
+        return [r.relevance for n in range(8) for r in ranked(intently, user=f"u{n}")]
+
+    with Intently(tmp_path) as intently:
+        assert trial_on(intently, shop_log(by_brand)).adopted
+        expected = relevances(intently)
+    monkeypatch.setattr(people, "CACHED_PEOPLE", 2)
+    monkeypatch.setattr(people, "judge", None)  # their judgments were saved too
+    with Intently(tmp_path) as intently:
+        assert relevances(intently) == relevances(intently) == expected
+    assert expected[:4] != expected[4:8]

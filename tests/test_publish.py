@@ -114,5 +114,5 @@ def test_a_bad_budget_is_named(intently, options):
 
 def test_without_the_extra_the_message_names_it(intently, monkeypatch):
     monkeypatch.setitem(sys.modules, "opendp.prelude", None)
-    with pytest.raises(UnavailableError, match=r"intently\[publish\]"):
+    with pytest.raises(IntentlyError, match=r"pip install .*\[publish\]"):
         intently.publish()

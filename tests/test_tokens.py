@@ -10,7 +10,7 @@ from intently.bounded_cache import BoundedCache
 from intently.records.events import Result
 from intently.text import lexicon, token_cache
 from intently.text.describe import TERM, describe
-from intently.text.markup import without_markup
+from intently.text.highlighting import without_markup
 from intently.text.queries import query_key
 from intently.text.tokens import spaced, spell, term_of, terms, tokenize
 from tests.texts import any_text

@@ -77,3 +77,18 @@ def test_topics_do_not_depend_on_the_query_or_the_other_results(intently):
 @pytest.mark.parametrize("title", ["Civil War battles", "Los Angeles Lakers basketball"])
 def test_one_word_of_another_language_does_not_make_a_text_foreign(intently, title):
     assert intently.rank([{"id": "1", "title": title}]).results[0].topics
+
+
+def test_what_was_taught_is_kept_and_made_again_when_damaged(tmp_path):
+    def topics_in_a_new_process():
+        reply = json.loads(run("search", "jaguar", "--json", "--data", tmp_path).stdout)
+        return {result["id"]: result["topics"] for result in reply["results"]}
+
+    run("index", CORPUS, "--data", tmp_path)
+    first, file = topics_in_a_new_process(), tmp_path / "topics.npz"
+    whole, written = file.read_bytes(), file.stat().st_mtime_ns
+    assert any(first.values())
+    assert (topics_in_a_new_process(), file.stat().st_mtime_ns) == (first, written)
+    file.write_bytes(whole[:5000] + bytes(5000) + whole[10_000:])
+    assert topics_in_a_new_process() == first
+    assert file.read_bytes()[5000:10_000] == whole[5000:10_000]

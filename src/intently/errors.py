@@ -26,3 +26,10 @@ class DamagedError(UnavailableError):
 
     def __init__(self, message: str = "a model is damaged: run `intently learn`") -> None:
         super().__init__(message)
+
+
+def without_extra(extra: str, needed_by: str) -> IntentlyError:
+    command = f"pip install --constraint constraints.txt --editable '.[{extra}]'"
+    return IntentlyError(
+        f"{needed_by} needs the extra `{extra}`. In Intently's clone, run: {command}"
+    )

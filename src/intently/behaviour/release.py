@@ -7,7 +7,7 @@ from itertools import islice
 from random import SystemRandom
 from typing import Any
 
-from intently.errors import UnavailableError
+from intently.errors import without_extra
 from intently.records.events import Click, Search
 from intently.records.exports import Budget, Published
 from intently.text.queries import normalise
@@ -46,9 +46,7 @@ class Mechanism:
         try:
             import opendp.prelude
         except ImportError:
-            raise UnavailableError(
-                "publishing needs OpenDP: install Intently with its extra, `intently[publish]`"
-            ) from None
+            raise without_extra("publish", "publishing") from None
         dp: Any = opendp.prelude
         dp.enable_features("contrib")
         counts = dp.map_domain(dp.atom_domain(T="i64"), dp.atom_domain(T="i64"))

@@ -9,19 +9,6 @@ SATISFIED_AFTER_CLICK = 0.4
 GIVES_UP_AT_EACH_RESULT = 0.04
 
 
-def simulate_clicks(
-    shown: Sequence[str], meanings: Mapping[str, str | None], rng: Random
-) -> Iterator[list[str]]:
-    """Endless searches of one list. Demand for a meaning is unrelated to its number of results."""
-    sizes = Counter(filter(None, map(meanings.get, shown)))
-    wanted = [meaning for meaning, size in sizes.items() if size > 1]
-    rng.shuffle(wanted)
-    appeal = {result: rng.betavariate(2, 2) for result in shown}
-    while wanted:
-        [goal] = rng.choices(wanted, [1 / (n + 1) for n in range(len(wanted))])
-        yield read_list(shown, meanings, goal, appeal, rng)
-
-
 def read_list(
     shown: Sequence[str],
     meanings: Mapping[str, str | None],

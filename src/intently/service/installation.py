@@ -9,7 +9,7 @@ from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 from intently.bounded_cache import empty_all_caches
-from intently.errors import InputError, IntentlyError
+from intently.errors import InputError, IntentlyError, without_extra
 from intently.records.models import MODEL_FORMAT
 from intently.service.search_writer import SearchWriter
 from intently.service.source_watch import SourceWatch
@@ -47,7 +47,7 @@ def database_url() -> str:
 
 def open_postgres(url: str) -> "PostgresDatabase":
     if not find_spec("psycopg"):
-        raise InputError(f"{URL_VARIABLE} needs the extra `postgres`: install intently[postgres]")
+        raise without_extra("postgres", URL_VARIABLE)
     from intently.store.postgres.database import PostgresDatabase
 
     return PostgresDatabase(url)

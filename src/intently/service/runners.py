@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from intently.errors import InputError, UnavailableError
+from intently.errors import InputError, UnavailableError, without_extra
 from intently.service.installation import Installation
 from intently.service.process_pool import ProcessPool
 from intently.store.models import Draft
@@ -47,9 +47,7 @@ def on_dask(home: Installation, scheduler: str) -> Iterator[Runner]:
     try:
         import distributed
     except ImportError:
-        raise UnavailableError(
-            "a scheduler needs Dask: install Intently with its extra, `intently[dask]`"
-        ) from None
+        raise without_extra("dask", "a scheduler") from None
     dask: Any = distributed
     if not scheduler.strip():
         raise InputError("the scheduler's address is empty")
@@ -62,6 +60,9 @@ def on_dask(home: Installation, scheduler: str) -> Iterator[Runner]:
     with client:
         try:
             client.wait_for_workers(1, DASK_SECONDS)
+        except TimeoutError:
+            raise UnavailableError(f"no worker joined {scheduler} in {DASK_SECONDS} s") from None
+        try:
             yield _runner(home, client.get_executor(pure=False))
         except (TimeoutError, CancelledError, dask.KilledWorker) as error:
             raise UnavailableError(f"Dask at {scheduler} did not finish: {error}") from None

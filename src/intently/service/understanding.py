@@ -2,16 +2,16 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 
 from msgspec import structs
 
 from intently.behaviour.episodes import Episode
 from intently.records.events import Result
 from intently.records.models import MODEL_FORMAT
-from intently.records.profiles import TopicSetup
 from intently.service.installation import Installation
-from intently.service.topic_setup import examples_of, taxonomy_of
+from intently.service.taught_topics import taught
+from intently.service.topic_setup import taxonomy_of
 from intently.store import topic_setup
 from intently.store.transaction import Transaction
 from intently.store.versions import versions
@@ -21,27 +21,16 @@ from intently.topics.reader import Meanwhile, Reader, Reading
 from intently.topics.taxonomy import parent
 
 
-@cache
-def _shipped_classifier() -> Classifier:
-    """It takes a second to build, so a process builds it once."""
-    return _classifier(TopicSetup(), StaticEncoder())
-
-
-def _classifier(setup: TopicSetup, encoder: Encoder) -> Classifier:
-    return Classifier(taxonomy_of(setup), examples_of(setup), encoder)
-
-
 class Topics:
     """One version of the operator's set-up."""
 
-    def __init__(
-        self, tx: Transaction, version: int, encoder: Encoder, fields: Sequence[str]
-    ) -> None:
-        self.version, self.encoder, self._fields = version, encoder, fields
+    def __init__(self, home: Installation, tx: Transaction, version: int, encoder: Encoder) -> None:
+        self.version, self.encoder = version, encoder
+        self._folder, self._fields = home.folder, home.settings.topic_fields
         self._setup = topic_setup.load_setup(tx)
         self.taxonomy, self.has_directory = taxonomy_of(self._setup), self._setup.directory_rows > 0
         # Whatever was worked out on another basis is stale.
-        self.basis = repr((MODEL_FORMAT, encoder.name, version, *fields))
+        self.basis = repr((MODEL_FORMAT, encoder.name, version, *self._fields))
 
     @cached_property
     def tops(self) -> dict[str, list[str]]:
@@ -52,10 +41,10 @@ class Topics:
 
     @cached_property
     def reader(self) -> Reader:
-        setup, encoder = self._setup, self.encoder
-        as_shipped = isinstance(encoder, StaticEncoder) and not (setup.taxonomy or setup.pages)
-        classifier = _shipped_classifier() if as_shipped else _classifier(setup, encoder)
-        return Reader(encoder, classifier, self.taxonomy, self._fields)
+        classifier = Classifier(
+            list(self.taxonomy), taught(self._folder, self._setup, self.encoder)
+        )
+        return Reader(self.encoder, classifier, self.taxonomy, self._fields)
 
 
 class Moment:
@@ -86,7 +75,7 @@ class Moment:
 
 class Understanding:
     def __init__(self, home: Installation) -> None:
-        self._fields, self._lock = home.settings.topic_fields, threading.Lock()
+        self._home, self._lock = home, threading.Lock()
         self._held: Topics | None = None
         self._encoder: Encoder = StaticEncoder()
         if name := home.settings.encoder:
@@ -100,5 +89,5 @@ class Understanding:
     def topics(self, tx: Transaction, version: int) -> Topics:
         with self._lock:
             if self._held is None or self._held.version != version:
-                self._held = Topics(tx, version, self._encoder, self._fields)
+                self._held = Topics(self._home, tx, version, self._encoder)
             return self._held

@@ -11,7 +11,7 @@ from intently.bounded_cache import BoundedCache
 from intently.records.events import Result
 from intently.text import lexicon, stopwords
 from intently.text.arrays import Flags, Floats, Ints, Table, from_rows, runs, unit
-from intently.text.markup import without_markup
+from intently.text.highlighting import without_markup
 from intently.text.tokens import spaced
 from intently.text.word_vectors import MAX_PIECES, weighted_sums
 

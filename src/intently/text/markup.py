@@ -1,23 +1,14 @@
-"""Markup to plain text."""
+"""A page in HTML or Markdown as plain text."""
 
-import html
 import re
 
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 _UNREAD = ["script", "style", "template", "noscript", "svg", "nav", "footer"]
 _BLOCKS = "p,div,li,td,th,dt,dd,br,pre,h1,h2,h3,h4,h5,h6,section,article,blockquote,figcaption"
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(.*?)\n\1[ \t]*\n", re.DOTALL)
 _FRONT_TITLE = re.compile(r"^title[ \t]*[:=](.*)$", re.MULTILINE | re.IGNORECASE)
-
-
-def without_markup(snippet: str) -> str:
-    """Engines highlight with tags, and some escape their text twice."""
-    if "&" in snippet:
-        snippet = html.unescape(html.unescape(snippet))
-    return _TAG.sub("", snippet) if "<" in snippet else snippet
 
 
 def html_page(markup: str, title: str = "") -> tuple[str, str]:

@@ -8,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from intently.bounded_cache import remembering
-from intently.errors import InputError
+from intently.errors import InputError, without_extra
 from intently.text.arrays import Floats, unit
 from intently.text.describe import Description
 from intently.text.tokens import spell
@@ -40,7 +40,7 @@ class OnnxEncoder:
         try:
             import onnxruntime
         except ImportError:
-            raise InputError("`encoder` needs the onnx extra: pip install '.[onnx]'") from None
+            raise without_extra("onnx", "`encoder`") from None
         weights, vocabulary = _find(model, _MODEL_FILES), _find(model, ["tokenizer.json"])
         try:
             self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()

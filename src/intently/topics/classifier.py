@@ -1,24 +1,17 @@
 """Topics from text, by likeness to the topics' own words and labelled pages."""
 
-from collections.abc import Mapping, Sequence
 from operator import add
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from intently.records.events import Result
-from intently.records.profiles import LabelledPage
 from intently.records.replies import TopicChance
-from intently.text.arrays import Floats, Ints, changes, from_rows, membership, unit
-from intently.text.describe import describe
-from intently.text.encoders import Encoder
-from intently.topics.centres import branch_centres, hubness
+from intently.text.arrays import Floats, Ints, changes, membership, unit
 from intently.topics.taxonomy import lineage, parent
+from intently.topics.teaching import Taught
 
 LEAST_CHANCES = np.array([[0.13], [0.2]])  # for the first topic and the second
-SHARPNESS = 14.0  # turns cosines into logits
 SURE_OF_BRANCH, SURE_OF_SUBTOPIC = 0.4, 0.7  # shares of the topic above
-PAGES_AT_ONCE = 256
 
 Weights = tuple[Floats, Floats]  # the vectors, and their pull to each centre
 
@@ -35,41 +28,15 @@ class _Named(dict[int, tuple[TopicChance, ...]]):
 
 
 class Classifier:
-    def __init__(
-        self, taxonomy: Mapping[str, str], pages: Sequence[LabelledPage], encoder: Encoder
-    ) -> None:
-        row = {path: n for n, path in enumerate(taxonomy)}
-        texts = [
-            Result(path, title=path.split("/")[-1], snippet=words)
-            for path, words in taxonomy.items()
-        ]
-        texts += [Result(page.topic, page.url, page.title, page.snippet) for page in pages]
-        vectors, to_logits = _whitened(texts, encoder)
-        labels = [text.id for text in texts]
-        top_of = np.array([row[lineage(path)[-1]] for path in taxonomy])
-
-        branches, centres = branch_centres(labels, vectors)
-        branch = np.array([row[path] for path in branches])
-        firsts = changes(branch)
-        self._branches = branch[firsts]
-        self._tops, top = np.unique(top_of[branch], return_inverse=True)
+    def __init__(self, paths: list[str], taught: Taught) -> None:
+        self._centres, self._subtrees = taught.centres, taught.subtrees
+        firsts = changes(taught.branch)
+        self._branches = taught.branch[firsts]
+        self._tops, top = np.unique(taught.top, return_inverse=True)
         self._in_top = membership(top[firsts], len(self._tops))
         self._under_top = self._in_top.T.copy()
-        tops = top_of[[row[label] for label in labels]]
-        pull = hubness(centres, top_of[branch], vectors, tops, SHARPNESS)
-        # A broad topic is likelier, but not in proportion to its size.
-        priors = np.exp(-pull) / np.sqrt(np.bincount(top)[top])
-        self._centres = (centres @ to_logits.T).astype(np.float32)
-        self._in_branch = csr_array(
-            (priors.astype(np.float32), (firsts.cumsum() - 1, np.arange(len(top))))
-        )
-
-        subtrees = np.zeros((len(row), vectors.shape[1]), np.float32)
-        for label, vector in zip(labels, vectors, strict=True):
-            subtrees[[row[path] for path in lineage(label)]] += vector
-        self._subtrees = (unit(subtrees) @ to_logits.T).astype(np.float32)
-        self._named = _Named(list(taxonomy))
-        self._children = _children_below_branches(row)
+        self._in_branch = csr_array((taught.priors, (firsts.cumsum() - 1, np.arange(len(top)))))
+        self._named, self._children = _Named(paths), _children_below_branches(paths)
 
     def weigh(self, vectors: Floats) -> Weights:
         """The bulk of the work, in a few calls that leave the interpreter free for another thread."""
@@ -111,20 +78,9 @@ class Classifier:
             rows = rows[self._children[topics[rows], 0] >= 0]
 
 
-def _whitened(texts: Sequence[Result], encoder: Encoder) -> tuple[Floats, Floats]:
-    """Their unit vectors after whitening, and a map that spares new texts that step."""
-    whitening = encoder.whitening()
-    batches = (texts[n : n + PAGES_AT_ONCE] for n in range(0, len(texts), PAGES_AT_ONCE))
-    vectors = np.concatenate(
-        [from_rows(encoder.encode(describe(some, keep=False))) @ whitening for some in batches]
-    )
-    lengths = np.linalg.norm(vectors, axis=1)
-    usual_length = np.median(lengths[lengths > 0]) if lengths.any() else 1
-    return unit(vectors), whitening * (SHARPNESS / usual_length)
-
-
-def _children_below_branches(row: Mapping[str, int]) -> Ints:
+def _children_below_branches(paths: list[str]) -> Ints:
     """A row for each topic and a last one for none, padded with -1."""
+    row = {path: n for n, path in enumerate(paths)}
     children: list[list[int]] = [[] for _ in range(len(row) + 1)]
     for path, n in row.items():
         if len(lineage(path)) > 2:
