@@ -19,10 +19,9 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
+from senses import adjusted_rand_index, simulate_clicks
 
 from intently.behaviour.feedback import FeedbackSession
-from senses import adjusted_rand_index
-from senses import simulate_clicks
 from intently.goals.cap import score_grouping
 from intently.goals.grouping import find_goals
 from intently.goals.kmeans import cosine_kmeans

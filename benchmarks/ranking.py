@@ -22,19 +22,17 @@ from intently.ranking.training import HELD_OUT_SHARE, Example, fit, ndcg, ndcg_b
 from intently.records.events import Event, Search
 from intently.records.models import TasteModel
 from intently.service.query_history import QueryHistory
-from intently.service.replay import Window, replay
+from intently.service.replay import Window, click_share, replay
 from intently.service.understanding import Moment
 from intently.store import reading
 from intently.text.arrays import Floats
 
 
 def replayed(intently: Intently) -> tuple[list[Example], TasteModel | None]:
-    home, window, after = intently.installation, Window(), ""
+    home, window = intently.installation, Window()
     with home.database.reading() as tx:
-        while keys := reading.query_keys(tx, after):
-            for key in keys:
-                window.offer(key, QueryHistory.of(home, tx, key))
-            after = keys[-1]
+        for key in reading.query_keys(tx):
+            window.add(key, click_share(QueryHistory.of(home, tx, key)))
         return replay(home, Moment(home, tx), window)
 
 

@@ -1,11 +1,10 @@
 """Lists whose results have known senses: searchers for them, and how far groups agree with them."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from math import comb
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
 from random import Random
+
 from intently.evaluation.searchers import read_list
 
 
@@ -36,5 +35,3 @@ def simulate_clicks(
     while wanted:
         [goal] = rng.choices(wanted, [1 / (n + 1) for n in range(len(wanted))])
         yield read_list(shown, meanings, goal, appeal, rng)
-
-

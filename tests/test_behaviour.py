@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from benchmarks.senses import adjusted_rand_index, simulate_clicks
 from intently.behaviour.episodes import Episode
 from intently.behaviour.feedback import FeedbackSession, feedback_sessions, votes
 from intently.behaviour.position_bias import ASSUMED_RATES, PositionCounts
 from intently.behaviour.query_kind import click_entropy, query_kind
 from intently.behaviour.tally import tally_clicks
-from benchmarks.senses import adjusted_rand_index
-from benchmarks.senses import simulate_clicks
 from intently.goals.learning import usable_sessions
 from intently.records.events import Click, Result, Search, Shown
 

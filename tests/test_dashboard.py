@@ -13,7 +13,8 @@ from intently.evaluation.answer import is_it_helping
 from intently.records.measures import Verdict
 from intently.service import digesting
 from intently.service.accounts import Accounts
-from intently.service.dashboard import ALL_TIME, dashboard
+from intently.service.dashboard import dashboard
+from intently.store.summing import ALL_TIME
 from intently.web.app import create_app
 from intently.web.charts import round_levels
 from tests.stand_ins import SearXNG

@@ -39,7 +39,7 @@ def test_the_dashboard_has_every_chart_filled(demo, page):
 
         press(page, "link", "Last 7 days")
         with page.expect_download() as saved:
-            page.get_by_role("link", name="days as CSV").click()
+            page.get_by_role("link", name="Daily figures as CSV").click()
         assert len(saved.value.path().read_text().splitlines()) == 1 + 7
 
         page.set_viewport_size({"width": 320, "height": 640})

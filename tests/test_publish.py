@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intently.behaviour.release import Mechanism
-from intently.errors import InputError, UnavailableError
+from intently.errors import InputError, IntentlyError
 from intently.records.exports import Budget
 from tests.support import run, search_and_clicks
 

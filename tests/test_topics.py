@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import run, sample_results, topics_of
+from tests.support import SAMPLE_CORPUS, run, sample_results, topics_of
 
 TOP_LEVEL = [
     "Arts",
@@ -84,7 +84,7 @@ def test_what_was_taught_is_kept_and_made_again_when_damaged(tmp_path):
         reply = json.loads(run("search", "jaguar", "--json", "--data", tmp_path).stdout)
         return {result["id"]: result["topics"] for result in reply["results"]}
 
-    run("index", CORPUS, "--data", tmp_path)
+    run("index", SAMPLE_CORPUS, "--data", tmp_path)
     first, file = topics_in_a_new_process(), tmp_path / "topics.npz"
     whole, written = file.read_bytes(), file.stat().st_mtime_ns
     assert any(first.values())

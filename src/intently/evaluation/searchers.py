@@ -1,7 +1,6 @@
 """Simulated searchers: each wants one meaning, reads from the top, and tires."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 CLICK_IF_OTHER_MEANING = 0.03

@@ -17,13 +17,12 @@ from intently.satisfaction.summary import dependency_rows, weakest_factors
 from intently.service.demand import goals_in_demand
 from intently.service.digesting import digest
 from intently.service.experiment_report import live_verdict
-from intently.service.installation import Installation, now_ms
+from intently.service.installation import Installation, now_ms, today
 from intently.service.surveying import calibrate
 from intently.store import counters, reading, reports, summing
 from intently.store.summing import QueryOrder, Span
 from intently.store.transaction import Transaction
 
-ALL_TIME: Span = {"first": 0, "last": LAST_DAY}
 RECENT_DAYS = (7, 30)
 ROWS, CLOSE_LOOKS, COMMON_QUERIES, RESULTS_SHOWN = 50, 10, 500, 10
 EVERY_ROW = 2**31 - 1
@@ -37,7 +36,7 @@ def span_of(first: date | None, last: date | None) -> Span:
 
 def recent_spans(tx: Transaction) -> dict[int, Span]:
     """They end on the last day with a search, so that an old log has them too."""
-    last = summing.last_day(tx, now_ms() // DAY_MS)
+    last = summing.last_day(tx, today())
     return {days: {"first": max(last - days + 1, 0), "last": last} for days in RECENT_DAYS}
 
 
@@ -65,7 +64,10 @@ def refresh(home: Installation) -> None:
     digest(home)
     calibrate(home)
     with home.database.reading() as tx:
-        erasures, spans = counters.value(tx, "erased"), [ALL_TIME, *recent_spans(tx).values()]
+        erasures, spans = (
+            counters.value(tx, "erased"),
+            [summing.ALL_TIME, *recent_spans(tx).values()],
+        )
         built = {_name(span): _Builder(home, tx, span).build() for span in spans}
     with home.database.writing(synced=False) as tx:
         reports.drop_dashboards(tx)

@@ -12,7 +12,7 @@ from intently.records.dashboard import SourceHealth
 from intently.records.events import Result, Search
 from intently.records.experiments import Trial
 from intently.records.replies import RankRequest
-from intently.service.installation import Installation, now_ms
+from intently.service.installation import Installation, today
 from intently.service.learning import learn
 from intently.service.recording import record
 from intently.service.simulating import sample_pages
@@ -28,7 +28,7 @@ _SETUP = Interleaving("simulated", days=7)
 class _Month:
     def __init__(self, home: Installation) -> None:
         self._home, self._rng, pages = home, Random(0), sample_pages()
-        self._first = now_ms() // DAY_MS - DAYS
+        self._first = today() - DAYS
         self._texts = {
             page.id: Result(page.id, "", page.title, page.snippet, page.fields) for page in pages
         }
@@ -65,4 +65,4 @@ def live_a_month(home: Installation) -> None:
         record(home, some)
     with home.database.writing() as tx:
         asked = SourceHealth(home.sources.index_name, SEARCHES, 0, "")
-        source_health.add(tx, now_ms() // DAY_MS - 1, [asked])
+        source_health.add(tx, today() - 1, [asked])

@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 
 from intently.errors import IntentlyError
 from intently.records.sources import SearchOptions
-from intently.service.installation import DATABASE_FILE, Installation
+from intently.service.installation import DATABASE_FILE, Installation, database_url
 from intently.service.intently import Intently
 from intently.service.unsafe_settings import unsafe_settings
 from intently.service.vitals import read_vitals
 from intently.settings import load_settings
 from intently.store import probing
+from intently.store.database import URL_VARIABLE
 
 LEAST_FREE_BYTES = 100_000_000
 STALE_HOURS, STALE_SHARE = 24, 0.1
@@ -37,6 +38,8 @@ def examine(folder: Path, query: str) -> Iterator[tuple[str, Finding]]:
         intently = Intently(folder)
     except IntentlyError as error:
         advice = "Check its place and permissions, or restore a backup"
+        if database_url():
+            advice = f"Check {URL_VARIABLE}, and that PostgreSQL is running"
         yield "database", Finding("wrong", str(error), advice)
         return
     with intently:
@@ -64,7 +67,10 @@ def _database(home: Installation) -> Iterator[Finding]:
 
 def _disk(home: Installation) -> Iterator[Finding]:
     size = sum(file.stat().st_size for file in home.folder.glob(f"{DATABASE_FILE}*"))
-    free = shutil.disk_usage(home.folder).free
+    if size and home.is_on_postgres:
+        text = f"{DATABASE_FILE} is not in use, and no erasure reaches it"
+        yield Finding("warning", text, "Delete it once you have checked the move")
+    size, free = size * (not home.is_on_postgres), shutil.disk_usage(home.folder).free
     text = f"{free / 1e6:,.0f} MB free" + (
         f"; the database takes {size / 1e6:,.1f} MB" * bool(size)
     )

@@ -5,10 +5,9 @@ from collections import defaultdict
 import msgspec
 
 from intently.evaluation.verdicts import judge
-from intently.interests.decay import DAY_MS
 from intently.records.experiments import ExperimentReport
 from intently.records.measures import Verdict
-from intently.service.installation import Installation, now_ms
+from intently.service.installation import Installation, today
 from intently.settings import Experiment
 from intently.store import experiments
 from intently.store.transaction import Transaction
@@ -24,10 +23,10 @@ def report_experiment(home: Installation, tx: Transaction) -> ExperimentReport:
     if setup is None:
         return ExperimentReport(None, False, _NONE)
     everyone = experiments.people(tx, msgspec.json.encode(setup).decode(), setup.days)
-    outcomes, today, waiting = defaultdict(list), now_ms() // DAY_MS, 0
+    outcomes, this_day, waiting = defaultdict(list), today(), 0
     for arm, first_day, _, mean in everyone:
         # Only a value that can no longer change may be bet on. The last clicks get a day to arrive.
-        if first_day + setup.days < today:
+        if first_day + setup.days < this_day:
             outcomes[arm].append(mean)
         else:
             waiting += 1

@@ -7,7 +7,7 @@ from intently.errors import NotFoundError
 from intently.interests.decay import DAY_MS
 from intently.records.events import person_key
 from intently.service import rejects
-from intently.service.installation import Installation, now_ms
+from intently.service.installation import Installation, now_ms, today
 from intently.service.scratch import drop_twins
 from intently.store import accounts, counters, erasing, reading
 
@@ -43,7 +43,7 @@ def _after_erasing(home: Installation) -> None:
 def oldest_kept(home: Installation) -> int:
     """It moves once a day, so that the file is rewritten no more often."""
     days = home.settings.retention_days
-    return max(now_ms() // DAY_MS - days, 0) * DAY_MS if days else 0
+    return max(today() - days, 0) * DAY_MS if days else 0
 
 
 def expire(home: Installation) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from intently.bounded_cache import empty_all_caches
 from intently.errors import InputError, IntentlyError, without_extra
+from intently.interests.decay import DAY_MS
 from intently.records.models import MODEL_FORMAT
 from intently.service.search_writer import SearchWriter
 from intently.service.source_watch import SourceWatch
@@ -34,6 +35,10 @@ DATABASE_FILE = "intently.db"
 
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
+
+
+def today() -> int:
+    return now_ms() // DAY_MS
 
 
 def new_id() -> str:
@@ -88,6 +93,14 @@ class Installation:
         if count > self._erasures:
             self._erasures = count
             empty_all_caches()
+
+    @property
+    def encoder(self) -> str | None:
+        """A folder beside the settings comes before a hub name."""
+        name = self.settings.encoder
+        return (
+            str((self.folder / name).absolute()) if name and (self.folder / name).is_dir() else name
+        )
 
     @cached_property
     def engine(self) -> "EmbeddedEngine":

@@ -37,7 +37,4 @@ def judged_queries(
 
 
 def _histories(home: Installation, tx: Transaction) -> Iterator[tuple[str, QueryHistory]]:
-    after = ""
-    while keys := reading.query_keys(tx, after):
-        yield from ((key, QueryHistory.of(home, tx, key)) for key in keys)
-        after = keys[-1]
+    return ((key, QueryHistory.of(home, tx, key)) for key in reading.query_keys(tx))

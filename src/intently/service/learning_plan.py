@@ -44,7 +44,7 @@ class Plan:
             touched = None
             with suppress(DamagedError):  # what is damaged must not be handed on
                 touched = None if full else self._touched(tx, moment.versions.models)
-            self.queries, self.people = touched or (_all_queries(tx), _all_people(tx))
+            self.queries, self.people = touched or (list(reading.query_keys(tx)), _all_people(tx))
 
     def _touched(self, tx: Transaction, published: int) -> tuple[list[str], list[str]] | None:
         last = models.load(tx, published, CHECKPOINT_KEY, Checkpoint)
@@ -83,13 +83,6 @@ class Plan:
             with self._home.database.writing(synced=False) as writer:
                 models.save_encoded(writer, self.draft, kept)
         return outdated
-
-
-def _all_queries(tx: Transaction) -> list[str]:
-    keys: list[str] = []
-    while page := reading.query_keys(tx, keys[-1] if keys else ""):
-        keys += page
-    return keys
 
 
 def _all_people(tx: Transaction) -> list[str]:

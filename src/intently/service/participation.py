@@ -9,10 +9,9 @@ from msgspec import Struct, structs
 from intently.errors import InputError, NotFoundError
 from intently.evaluation.questionnaires import read_answers
 from intently.evaluation.study_use import days_taken_part, has_dropped
-from intently.interests.decay import DAY_MS
 from intently.records.events import Visit
 from intently.records.studies import PHASES, Filled, Participant, Phase, Study
-from intently.service.installation import Installation, now_ms
+from intently.service.installation import Installation, now_ms, today
 from intently.service.study_events import study_events
 from intently.store import counters, studies
 from intently.store.transaction import Transaction
@@ -23,10 +22,6 @@ class Part(Struct, frozen=True):
     own: Participant
     can_join: bool
     prompt: Literal["invitation", "reminder"] | Phase | None
-
-
-def today() -> int:
-    return now_ms() // DAY_MS
 
 
 def is_dropping_off(tx: Transaction, study: Study, person: str, own: Participant) -> bool:

@@ -157,13 +157,6 @@ class Ranker:
         return ranked, rows, goals, known.crowd, trial
 
     @contextmanager
-    def profile(self, person: str) -> Iterator[tuple[Profile, Generation]]:
-        with self._home.database.reading() as tx:
-            moment = Moment(self._home, tx)
-            with self._people.standing(moment, person) as standing:
-                yield standing.profile, self._knowledge.current(moment)
-
-    @contextmanager
     def own_profile(self, person: str) -> Iterator[Profile]:
         """It needs no published model."""
         with (
@@ -173,9 +166,11 @@ class Ranker:
             yield standing.profile
 
     def view(self, person: str, time: int | None = None) -> ProfileView:
-        with self.profile(person) as (profile, generation):
-            clock = max(now_ms() if time is None else time, profile.latest)
-            return view_profile(profile, generation.groups, clock)
+        with self._home.database.reading() as tx:
+            moment = Moment(self._home, tx)
+            with self._people.standing(moment, person) as standing:
+                clock = max(now_ms() if time is None else time, standing.profile.latest)
+                return view_profile(standing.profile, self._knowledge.current(moment).groups, clock)
 
     def notice(self, people: Iterable[str | None]) -> None:
         """Fold new events in now for the people in memory, to spare their next search."""

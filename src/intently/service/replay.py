@@ -58,9 +58,6 @@ class Window:
         self.positions = PositionCounts()  # of every search
         self._held: dict[str, QueryHistory] = {}
 
-    def offer(self, key: str, history: QueryHistory) -> None:
-        self.add(key, click_share(history))
-
     def add(self, key: str, share: ClickShare) -> None:
         self.positions.add_sums(share.clicks_at, share.views_at)
         for time, search in share.latest:

@@ -7,6 +7,7 @@ from intently.interests.decay import DAY_MS
 from intently.logs import rating_table
 from intently.logs.files import FileError
 from intently.logs.log_file import LogFile
+from intently.records.events import person_key
 from intently.records.imports import ImportOptions
 from intently.records.replies import Problem
 from intently.records.surveys import DependencyRow, Grouping, RatedSearch
@@ -26,7 +27,7 @@ def score_file(
             if row.error:
                 problems.append(Problem(str(path), row.line, row.error))
                 continue
-            name, person = row.search or f"row {len(surveys) + 1}", row.user and f"u:{row.user}"
+            name, person = row.search or f"row {len(surveys) + 1}", person_key(row.user, None)
             day = (row.time or now_ms()) // DAY_MS
             surveys.append(RatedSearch(name, person, normalise(row.query), day, 0, row.ratings))
     except FileError as error:

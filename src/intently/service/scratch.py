@@ -3,7 +3,7 @@
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,8 +20,9 @@ _NOT_COPIED = ("retention_days", "sources", "experiment")
 
 def drop_twins(home: Installation, older_than: float = 0) -> None:
     for left in home.folder.glob(PREFIX + "*"):
-        if time.time() - left.stat().st_mtime >= older_than:
-            shutil.rmtree(left, ignore_errors=True)
+        with suppress(FileNotFoundError):  # its own process has just removed it
+            if time.time() - left.stat().st_mtime >= older_than:
+                shutil.rmtree(left, ignore_errors=True)
 
 
 @contextmanager
@@ -30,8 +31,7 @@ def scratch_twin(home: Installation) -> Iterator[Installation]:
     drop_twins(home, ABANDONED_SECONDS)  # left by a process that was killed outright
     settings = {k: v for k, v in msgspec.to_builtins(home.settings).items() if k not in _NOT_COPIED}
     settings["max_results"] = 10**9  # the limit may have been higher when the log was made
-    if (name := home.settings.encoder) and (home.folder / name).is_dir():
-        settings["encoder"] = str((home.folder / name).absolute())
+    settings["encoder"] = home.encoder
     with (
         TemporaryDirectory(prefix=PREFIX, dir=home.folder) as folder,
         closing(Installation(Path(folder), settings, apart=True)) as twin,

@@ -13,8 +13,7 @@ from intently.logs.writing import write_csv
 from intently.records.days import date_of
 from intently.records.studies import PHASES, PersonReport, StudyReport, Use
 from intently.service.digesting import digest
-from intently.service.installation import Installation
-from intently.service.participation import today
+from intently.service.installation import Installation, today
 from intently.service.studies import named, standings
 from intently.store import reading, studies
 

@@ -1,6 +1,5 @@
 """Which questions to ask, and what the answers come to."""
 
-from intently.records.days import LAST_DAY
 from intently.records.models import QueryModel
 from intently.records.surveys import DependencyRow, Grouping, RatedSearch, SurveyForm
 from intently.satisfaction.calibration import fit
@@ -24,7 +23,7 @@ def form_for(home: Installation, search_id: str) -> SurveyForm:
 
 def _latest(home: Installation) -> list[RatedSearch]:
     with home.database.reading() as tx:
-        return summing.rated_searches(tx, {"first": 0, "last": LAST_DAY})
+        return summing.rated_searches(tx, summing.ALL_TIME)
 
 
 def scores(home: Installation, by: Grouping) -> list[DependencyRow]:

@@ -78,13 +78,10 @@ class Understanding:
         self._home, self._lock = home, threading.Lock()
         self._held: Topics | None = None
         self._encoder: Encoder = StaticEncoder()
-        if name := home.settings.encoder:
+        if name := home.encoder:
             from intently.text.onnx_encoder import OnnxEncoder
 
-            beside_the_settings = home.folder / name
-            self._encoder = OnnxEncoder(
-                str(beside_the_settings) if beside_the_settings.is_dir() else name
-            )
+            self._encoder = OnnxEncoder(name)
 
     def topics(self, tx: Transaction, version: int) -> Topics:
         with self._lock:

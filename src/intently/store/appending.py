@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, delete, select, update
 
 from intently.records.events import AnyInteraction, Document, Edit, Event, Search, owner_of
 from intently.store import erasing
+from intently.store.catalogue import VERSIONS
 from intently.store.joining import join_sessions
 from intently.store.packing import (
     encode,
@@ -26,14 +27,13 @@ from intently.store.tombstones import Tombstones
 from intently.store.transaction import AMONG, Transaction
 from intently.text.queries import query_key
 
-_e, _d = events.c, documents.c
+_e = events.c
 _OF_ALL = ("id", "type", "time", "person")
 _STORED = select(_e.id).where(_e.id.in_(AMONG))
 _BODIES = select(_e.type, _e.time, _e.body).where(_e.id.in_(AMONG))
 _OWNERS = select(_e.id, _e.person).where(_e.id.in_(AMONG), _e.type == "search")
 _TAKE_WAITING = delete(events).where(_e.search.in_(AMONG)).returning(_e.time, _e.body)
 _REPACK = update(events).where(_e.id == bindparam("which")).values(body=bindparam("packed"))
-_VERSIONS = select(_d.id, _d.time, _d.body).where(_d.id.in_(AMONG))
 
 _Act = Search | Edit | AnyInteraction
 
@@ -181,7 +181,7 @@ def _insert_interactions(tx: Transaction, batch: list[AnyInteraction], now: int)
 
 def _append_documents(tx: Transaction, batch: Sequence[Document], now: int) -> list[Outcome]:
     known: set[tuple[int | None, bytes]] = set()
-    for _, time, body in tx.rows_among(_VERSIONS, [document.id for document in batch]):
+    for _, time, body in tx.rows_among(VERSIONS, [document.id for document in batch]):
         known |= {(time, body), (None, body)}
     outcomes, rows = [], []
     for document in batch:

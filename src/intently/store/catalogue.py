@@ -19,7 +19,7 @@ _IS_EARLIEST = ~exists().where(_other.id == _d.id, _other.time < _d.time)
 _CHANGED = (
     select(_d.id, _d.time, _IS_EARLIEST).where(_d.seq > bindparam("after")).limit(CACHED_DOCUMENTS)
 )
-_VERSIONS = select(_d.id, _d.time, _d.body).where(_d.id.in_(AMONG))
+VERSIONS = select(_d.id, _d.time, _d.body).where(_d.id.in_(AMONG))
 
 _Latest = tuple[int, Result]  # from when a document's latest version holds, and that version
 
@@ -76,7 +76,7 @@ def changed_documents(tx: Transaction, after: int, by: int = YEAR_10000_MS) -> l
 def _as_of(tx: Transaction, ids: list[str], at: int) -> Iterable[_Latest]:
     versions = defaultdict(list)
     # Sorted, so that the latest wins, and a tie goes by content rather than by arrival.
-    for key, time, body in sorted(tx.rows_among(_VERSIONS, ids)):
+    for key, time, body in sorted(tx.rows_among(VERSIONS, ids)):
         versions[key].append((time, body))
     for key in ids:
         if not (own := versions[key]):

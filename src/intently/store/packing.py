@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import Raw, Struct, structs
 
 from intently.records.events import AnyInteraction, Document, Edit, Result, Search
 from intently.records.experiments import Trial
@@ -30,6 +30,20 @@ class _PackedSearch(Struct, array_like=True, omit_defaults=True, gc=False):
     experiment: Trial | None = None
 
 
+class _Asked(Struct, array_like=True, gc=False):
+    """A packed search, of which only the query and the context are decoded."""
+
+    id: Raw
+    user: Raw
+    session: Raw
+    untrusted: Raw
+    query: str | None
+    context: str | None
+    results: Raw
+
+
+_NO_RESULTS = encode([])
+_decode_asked = msgspec.msgpack.Decoder(_Asked).decode
 _decode_search = msgspec.msgpack.Decoder(_PackedSearch).decode
 _decode_interaction = msgspec.msgpack.Decoder(AnyInteraction).decode
 _decode_edit = msgspec.msgpack.Decoder(Edit).decode
@@ -69,6 +83,13 @@ def text_entries(body: bytes) -> tuple[list[int], bool]:
     """The numbers of a search's texts, and whether it still holds any text itself."""
     entries = _decode_search(body).results
     return [entry for entry in entries if isinstance(entry, int)], tuple in map(type, entries)
+
+
+def answered_query(body: bytes, context: str | None) -> str | None:
+    """A search's query, if it was made in that context and found something."""
+    asked = _decode_asked(body)
+    fits = (asked.context or "") == (context or "") and memoryview(asked.results) != _NO_RESULTS
+    return asked.query if fits else None
 
 
 def unpack_interaction(time: int, body: bytes) -> AnyInteraction:

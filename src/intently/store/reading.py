@@ -97,9 +97,11 @@ def episodes_of_query(tx: Transaction, key: str, most: int) -> list[Episode]:
     return episodes_of(tx, unpack_searches(tx, tx.rows(_LATEST_OF_QUERY, key=key, most=most)[::-1]))
 
 
-def query_keys(tx: Transaction, after: str) -> list[str]:
-    """The next page of them."""
-    return [key for (key,) in tx.rows(_QUERY_KEYS, after=after)]
+def query_keys(tx: Transaction) -> Iterator[str]:
+    after = ""
+    while page := [key for (key,) in tx.rows(_QUERY_KEYS, after=after)]:
+        yield from page
+        after = page[-1]
 
 
 def touched_by(tx: Transaction, person: str, after: int) -> list[tuple[int, str, str]]:

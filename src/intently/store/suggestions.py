@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from functools import partial
 
-import msgspec
-from msgspec import Raw, Struct
 from sqlalchemy import bindparam, select
 
 from intently.behaviour.popular import FEW_QUERIES
 from intently.records.models import Popular, Suggestions
 from intently.store.models import CURRENT, LAST_CHARACTER, decode
+from intently.store.packing import answered_query
 from intently.store.schema import events, models
 from intently.store.transaction import AMONG, Transaction
 from intently.text.queries import query_key
@@ -17,7 +16,6 @@ from intently.text.queries import query_key
 # What a key starts with. A name follows, or for related queries the query's key.
 POPULAR, BEGINNING, RELATED = "popular:", "beginning:", "related:"
 LATEST_EVENTS, LATEST_SEARCHES = 1000, 100
-_EMPTY_LIST = msgspec.msgpack.encode([])
 _e, _m = events.c, models.c
 
 _PUBLISHED = select(_m.body).where(_m.generation == CURRENT.scalar_subquery())
@@ -34,19 +32,6 @@ _OWN_SEARCHES = (
 )
 
 
-class _Asked(Struct, array_like=True, gc=False):
-    """A packed search, of which only the query and the context are decoded."""
-
-    id: Raw
-    user: Raw
-    session: Raw
-    untrusted: Raw
-    query: str | None
-    context: str | None
-    results: Raw
-
-
-_decode_asked = msgspec.msgpack.Decoder(_Asked).decode
 _decode_popular = partial(decode, kind=Popular)
 _decode_list = partial(decode, kind=Suggestions)
 
@@ -74,13 +59,8 @@ def popular_among(tx: Transaction, names: Iterable[str]) -> list[Popular]:
 def latest_queries(tx: Transaction, person: str, context: str | None) -> list[tuple[int, str]]:
     """The time and text of those that found something, the latest first."""
     rows = sorted(tx.rows(_OWN_SEARCHES, person=person), key=lambda row: -row[0])
-    return [
-        (time, asked.query)
-        for time, body in rows
-        if (asked := _decode_asked(body)).query
-        and (asked.context or "") == (context or "")
-        and memoryview(asked.results) != _EMPTY_LIST
-    ]
+    asked = ((time, answered_query(body, context)) for time, body in rows)
+    return [(time, query) for time, query in asked if query]
 
 
 def _listed(tx: Transaction, key: str) -> list[Popular]:

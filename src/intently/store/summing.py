@@ -6,7 +6,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Float, Select, bindparam, case, func, select
 
 from intently.records.dashboard import Day, QueryRow
-from intently.records.days import date_of
+from intently.records.days import LAST_DAY, date_of
 from intently.records.events import Factor
 from intently.records.surveys import RATED_ONLY, RatedSearch
 from intently.store.schema import facts
@@ -16,6 +16,7 @@ LEAST_SEARCHES = 3  # before a query is blamed for its searchers' bad luck
 LATEST_SURVEYS = 20_000
 
 Span = dict[str, int]  # `first` and `last`
+ALL_TIME: Span = {"first": 0, "last": LAST_DAY}
 QueryOrder = Literal["commonest", "least satisfying", "no results", "no clicks"]
 
 _f = facts.c
@@ -108,8 +109,8 @@ def worst_searches(
     return tx.rows(_WORST_OF_QUERY, most=most, query=of.query, context=of.context, **span)
 
 
-def rated_searches(tx: Transaction, span: Span, most: int = LATEST_SURVEYS) -> list[RatedSearch]:
-    rows = tx.rows(_RATED, most=most, **span)
+def rated_searches(tx: Transaction, span: Span) -> list[RatedSearch]:
+    rows = tx.rows(_RATED, most=LATEST_SURVEYS, **span)
     return [
         RatedSearch(key, who, query, day, estimate, _decode_ratings(ratings))
         for key, who, query, day, estimate, ratings in rows

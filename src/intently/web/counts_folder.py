@@ -6,7 +6,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-COUNTS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"  # `serve` sets it
+COUNTS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"  # prometheus-client reads it when it is imported
 COUNTS_PREFIX = "intently-metrics-"
 _CLAIMED = "claimed"  # a folder without it may belong to a server that is still starting
 

@@ -22,9 +22,9 @@ from granian.log import LogLevels
 from intently.errors import InputError
 from intently.service import journal
 from intently.service.schedule import relearning
+from intently.web.counts_folder import COUNTS_PREFIX, COUNTS_VARIABLE
 
 GRACE_SECONDS = 30
-COUNTS_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"  # prometheus-client reads it when it is imported
 
 
 def check_free(host: str, port: int) -> str:
@@ -66,7 +66,7 @@ def serve(
     in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
     try:
         with (
-            TemporaryDirectory(prefix="intently-metrics-", dir=in_memory) as counts,
+            TemporaryDirectory(prefix=COUNTS_PREFIX, dir=in_memory) as counts,
             relearning(data, learn_minutes),
         ):
             os.environ[COUNTS_VARIABLE] = counts
@@ -97,6 +97,7 @@ def _load(data: Path, address: str, overrides: dict[str, Any]) -> Any:
     sys.setswitchinterval(0.0003)
     _return_free_memory()
     gc.freeze()  # or every full collection would walk all that start-up made
+    gc.set_threshold(20_000)  # a request makes thousands of objects, and next to no cycles
     return app
 
 
