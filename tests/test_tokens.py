@@ -1,5 +1,7 @@
 """Text to tokens and terms, and the caches on the way."""
 
+from zlib import crc32
+
 import numpy as np
 import pytest
 from hypothesis import example, given
@@ -81,7 +83,7 @@ def test_a_term_s_position_is_that_of_its_token_in_the_spelling(title, snippet):
     [description] = describe([Result("a", title=title, snippet=snippet)])
     tokens = description.spelling.split()
     for term in np.frombuffer(description.terms, TERM):
-        assert lexicon.term_id(term_of(tokens[term["at"]])) == term["id"]
+        assert crc32(term_of(tokens[term["at"]]).encode()) == term["id"]
 
 
 def test_a_text_is_described_alike_alone_and_among_others():

@@ -1,5 +1,7 @@
 """The words that a name for each group could grow from, best first."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from intently.goals.wording import Use, as_written
@@ -29,25 +31,25 @@ class Candidates:
         by_cell, firsts = runs(columns[grouped] * count + groups[rows[grouped]])
         grouped = grouped[by_cell]
         self._uses, self._rows = results.terms.take(kept[grouped]), rows[grouped]
-        self._bounds = np.append(firsts, len(grouped))
+        self._bounds = np.concatenate((firsts, [len(grouped)]))
 
         group, inside = groups[self._rows[firsts]], self._bounds[1:] - firsts
         quality = self._uses["naming"] * (1 + TOP_RESULT_BONUS / (self._rows + 4))
         # Common in the group and rare outside it. One use proves little.
         fit = np.add.reduceat(quality, firsts) * (inside - 0.7) / in_all[columns[grouped[firsts]]]
-        ranked = np.argsort(group * 2 - fit / (fit.max(initial=0) + 1))
-        starts = np.searchsorted(group[ranked], np.arange(count + 1))
+        ranked = (group * 2 - fit / (fit.max(initial=0) + 1)).argsort()
+        starts = group[ranked].searchsorted(np.arange(count + 1))
         places = starts[:-1, None] + np.arange(SEEDS)
-        best = ranked[places[places < starts[1:, None]]]
+        within = places < starts[1:, None]
+        best = ranked[places[within]]
 
-        self.keywords = self._spell(best, group[best], count)
         score = (fit * (1 + PHRASE_BONUS * self._in_a_phrase(firsts) / inside))[best]
         if results.vector_trust:
             score *= self._closeness(results, groups, best, group[best])
-        best = best[np.lexsort((-score, group[best]))]
-        self.seeds: list[list[int]] = [[] for _ in range(count)]
-        for cell, its_group in zip(best.tolist(), group[best].tolist(), strict=True):
-            self.seeds[its_group].append(cell)
+        spans = list(pairwise([0, *within.sum(axis=1).cumsum().tolist()]))
+        by_fit, by_score = best.tolist(), best[np.lexsort((-score, group[best]))].tolist()
+        self.seeds = [by_score[start:end] for start, end in spans]
+        self._commonest = [by_fit[start:end][:KEYWORDS] for start, end in spans]
 
     def uses(self, cell: int) -> list[Use]:
         first, end = self._bounds[cell : cell + 2].tolist()
@@ -73,17 +75,15 @@ class Candidates:
         closeness = np.maximum(np.vecdot(meanings, centres[of_cell]), 0.05)
         return np.asarray(closeness ** (MEANING_EXPONENT * results.vector_trust))
 
-    def _spell(self, cells: Ints, of_cell: Ints, count: int) -> list[dict[str, Description]]:
-        """Each group's keywords, with a text that holds each."""
-        first = self._bounds[cells]
-        columns = (cells, of_cell, self._rows[first], self._uses["at"][first])
-        spelled: list[dict[str, Description]] = [{} for _ in range(count)]
-        for cell, group, row, at in zip(*(column.tolist() for column in columns), strict=True):
-            if len(words := spelled[group]) < KEYWORDS:
-                source = self._descriptions[row]
-                word = word_of(source.token(at))
-                if is_unspaced(word):  # a pair of characters is often only part of a word
-                    tokens, (source, *_) = as_written(self.uses(cell))
-                    word = spell(tokens).lower()
-                words.setdefault(word, source)
-        return spelled
+    def keywords(self, group: int) -> dict[str, Description]:
+        """Each with a text that holds it."""
+        words, places = dict[str, Description](), self._uses["at"]
+        for cell in self._commonest[group]:
+            first = self._bounds.item(cell)
+            source = self._descriptions[self._rows.item(first)]
+            word = word_of(source.token(places.item(first)))
+            if is_unspaced(word):  # a pair of characters is often only part of a word
+                tokens, (source, *_) = as_written(self.uses(cell))
+                word = spell(tokens).lower()
+            words.setdefault(word, source)
+        return words

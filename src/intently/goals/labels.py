@@ -26,7 +26,7 @@ def name_groups(results: ResultSet, groups: Ints, count: int) -> list[Name | Non
     asked = set(map(term_of, tokenize(results.query))) - {""}
     taken = {normalise(results.query)}
     names: list[Name | None] = []
-    for seeds, words in zip(candidates.seeds, candidates.keywords, strict=True):
+    for group, seeds in enumerate(candidates.seeds):
         name = None
         for tokens, sources in map(as_written, map(candidates.uses, seeds)):
             label = spell(tokens)
@@ -36,7 +36,7 @@ def name_groups(results: ResultSet, groups: Ints, count: int) -> list[Name | Non
                 name = Name(
                     heading,
                     sources,
-                    _without_straddlers(words),
+                    _without_straddlers(candidates.keywords(group)),
                     _refine(results.query, asked, label, tokens),
                 )
                 break

@@ -34,8 +34,8 @@ class Similarity(Struct, frozen=True):
         neighbours = np.maximum(direct - CHANCE_SIMILARITY * self.vector_trust, 0)
         np.fill_diagonal(neighbours, OWN_WEIGHT)
         blended = neighbours @ direct[:anchors]
-        lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", blended, neighbours), 1e-9))
-        smoothed: Floats = blended @ neighbours[:anchors].T / np.outer(lengths, lengths[:anchors])
+        lengths = np.sqrt(np.maximum(np.vecdot(blended, neighbours), 1e-9))
+        smoothed: Floats = blended @ neighbours[:anchors].T / (lengths[:, None] * lengths[:anchors])
         return smoothed
 
 
@@ -48,7 +48,7 @@ def compare(results: ResultSet) -> Similarity:
     terms = results.term_matrix(weights, 2)
     vectors, share = results.vectors, VECTOR_SHARE * trust
     by_vectors = vectors @ vectors[:ANCHORS].T
-    by_vectors -= COMMON_STYLE * by_vectors.mean()
+    by_vectors -= COMMON_STYLE / by_vectors.size * by_vectors.sum()
     direct = (1 - share) * (terms @ terms[:ANCHORS].T) + share * by_vectors
     np.fill_diagonal(direct, 1)
     return Similarity(direct, trust)

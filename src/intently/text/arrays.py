@@ -57,10 +57,11 @@ def totals(groups: Ints, weights: ArrayLike, count: int = 0) -> Floats:
 def cut_tree(merges: Floats, count: int) -> Ints:
     """The groups of `count` items after these rows of a linkage, numbered as they first appear."""
     root = list(range(count + len(merges)))
-    for n, (left, right) in reversed(list(enumerate(merges[:, :2].astype(int).tolist(), count))):
+    lefts, rights = merges[::-1, :2].T.astype(int).tolist()
+    for n, left, right in zip(root[::-1], lefts, rights, strict=False):
         root[left] = root[right] = root[n]
-    number: dict[int, int] = {}
-    return np.array([number.setdefault(top, len(number)) for top in root[:count]])
+    number = dict(zip(dict.fromkeys(root[:count]), range(count), strict=False))
+    return np.fromiter(map(number.__getitem__, root[:count]), np.intp, count)
 
 
 def membership(groups: Ints, count: int) -> Floats:

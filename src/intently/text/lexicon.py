@@ -13,7 +13,7 @@ import numpy as np
 from intently.text import stopwords, word_vectors
 from intently.text.arrays import Ints, Table
 from intently.text.token_cache import TokenCache
-from intently.text.tokens import is_particle, is_unspaced, stems, word_of
+from intently.text.tokens import beyond_ascii, is_particle, is_unspaced, stems, word_of
 
 # What a word can be: punctuation or grammar, a part of a name, or a subject by itself.
 BREAK, WEAK, SUBJECT = range(3)
@@ -24,7 +24,7 @@ VERB_ENDINGS = ("ed", "ly")
 
 ENTRY = np.dtype(
     [
-        ("term", "<u4"),
+        ("term", "<u4"),  # a CRC of the stem: the same in every process, so models can hold it
         ("stop_in", "<u2"),  # a bit for each of `stopwords.BY_LANGUAGE`
         ("role", "u1"),
         ("known", "?"),  # whether the word vectors cover the word
@@ -43,36 +43,32 @@ _ROLES = (
 )
 
 
-def term_id(term: str) -> int:
-    """The same in every process, so that stored models can hold it."""
-    return crc32(term.encode())
-
-
 def _entries(tokens: list[str]) -> Table:
     words = [
         token.lower() if token.isalnum() or token == "&" else word_of(token) for token in tokens
     ]
     table = np.zeros(len(words), ENTRY)
-    table["term"] = list(map(term_id, stems(words)))
+    table["term"] = list(map(crc32, map(str.encode, stems(words))))
     table["stop_in"] = list(map(_STOP_IN.get, words, repeat(0)))
     table["role"] = list(map(_ROLES.get, words, repeat(SUBJECT)))
     table["naming"] = 1
-    is_covered = table["role"] == SUBJECT
-    for n in [n for n, word in enumerate(words) if word > FIRST_UNCOVERED_LETTER]:
-        is_covered[n] = False
+    is_covered, foreign = table["role"] == SUBJECT, beyond_ascii(words)
+    for n in foreign:
+        is_covered[n] &= words[n] < FIRST_UNCOVERED_LETTER
         if is_unspaced(words[n]) and is_particle(words[n]):
             table["role"][n] = BREAK
     rows = is_covered.nonzero()[0]
     if covered := [word[:32] for word in compress(words, is_covered.tolist())]:
         pieces, counts = word_vectors.pieces_of(covered)
-        letters = np.array(list(map(len, covered)))
+        letters = np.fromiter(map(len, covered), int, len(covered))
         telling = (word_vectors.strength(pieces) - PLAIN_STRENGTH) / STRENGTH_RANGE
-        unfit = [word.endswith(VERB_ENDINGS) or word < "a" for word in covered]  # or a number
+        # A verb, an adverb or a number.
+        fitness = [0.25 if word < "a" or word[-2:] in VERB_ENDINGS else 1.0 for word in covered]
         table["pieces"][rows] = pieces
-        few_pieces = counts <= np.maximum(1, letters / LETTERS_PER_KNOWN_PIECE)
+        table["naming"][rows] = np.minimum(np.maximum(telling, 0.2), 1) * fitness
+        table["known"][rows] = counts <= np.maximum(letters // LETTERS_PER_KNOWN_PIECE, 1)
         # The short words of any language are one piece each, so an accent has to tell.
-        table["known"][rows] = few_pieces & list(map(str.isascii, covered))
-        table["naming"][rows] = np.minimum(np.maximum(telling, 0.2), 1) / (1 + 3 * np.array(unfit))
+        table["known"][foreign] = False
     return table
 
 

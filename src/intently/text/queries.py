@@ -11,6 +11,8 @@ _NEEDLESS_SPACE = re.compile(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 
 
 def normalise(query: str | None) -> str:
+    if query and query.isascii():  # most are, and need far less
+        return " ".join(query.lower().split())
     folded = unicodedata.normalize("NFKC", query or "").casefold()
     spaced = " ".join(unicodedata.normalize("NFKC", folded).split())  # folding can undo the first
     return _NEEDLESS_SPACE.sub("", spaced)

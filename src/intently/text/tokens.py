@@ -9,6 +9,8 @@ import re
 import string
 import unicodedata
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import not_
 
 import numpy as np
 import Stemmer
@@ -28,6 +30,7 @@ _TOUCH = "+"  # a change of script with no space between
 _JOINERS = "-'&"
 UNSPACED_JOINERS = _OVERLAP + _TOUCH
 _PREFIXES = _JOINERS + UNSPACED_JOINERS
+_NO_WORD = _PREFIXES + "."
 _STOPS = "".join(set(string.punctuation) - set(_JOINERS + "_"))
 _BLANKS = "".join(chr(code) for code in [*range(32), 127] if code != 10) + "_"
 _PLAIN = bytes.maketrans((_STOPS + _BLANKS).encode(), b"." * len(_STOPS) + b" " * len(_BLANKS))
@@ -51,19 +54,28 @@ _STEMMERS = (
 )
 
 
+def beyond_ascii(texts: Sequence[str]) -> list[int]:
+    """Their places. Most lists have few, and a loop in Python over all would cost more than those do."""
+    return list(compress(count(), map(not_, map(str.isascii, texts))))
+
+
 def spaced(texts: Sequence[str]) -> list[str]:
     """Each text with spaces between its tokens. A few passes over them all beat a regex on each."""
-    lines = [text.replace("\n", " ") if text.isascii() else _simplified(text) for text in texts]
-    whole = "\n".join(lines).encode().translate(_PLAIN)
+    lines, unspaced = list(texts), []
+    for n in beyond_ascii(texts):
+        lines[n] = _simplified(lines[n])
+        unspaced += [n] * has_unspaced(lines[n])
+    if (text := "\n".join(lines)).count("\n") >= len(lines):
+        text = "\n".join([line.replace("\n", " ") for line in lines])
+    whole = text.encode().translate(_PLAIN)
     if b"-" in whole or b"'" in whole or b"&" in whole:
         whole = _without_loose_joiners(whole)
     for joiner in (b"-", b"'", b"&"):
         whole = whole.replace(joiner, b" " + joiner)
     lines = whole.replace(b".", b" . ").decode().split("\n")
-    return [
-        line if line.isascii() or not has_unspaced(line) else _UNSPACED_RUN.sub(_pairs, line)
-        for line in lines
-    ]
+    for n in unspaced:
+        lines[n] = _UNSPACED_RUN.sub(_pairs, lines[n])
+    return lines
 
 
 def _without_loose_joiners(text: bytes) -> bytes:
@@ -80,7 +92,7 @@ def _without_loose_joiners(text: bytes) -> bytes:
 
 def _simplified(text: str) -> str:
     text = unicodedata.normalize("NFKC", text.replace(SOFT_HYPHEN, ""))
-    text = text.replace("’", "'").replace("\n", " ")
+    text = text.replace("’", "'")
     return _OTHER_PUNCTUATION.sub(".", text)
 
 
@@ -107,7 +119,7 @@ def spell(tokens: Sequence[str]) -> str:
 
 def word_of(token: str) -> str:
     """The token's word in lower case; empty for punctuation."""
-    return token.lstrip(_PREFIXES + ".").lower()
+    return token.lstrip(_NO_WORD).lower()
 
 
 def is_unspaced(word: str) -> bool:
@@ -141,8 +153,10 @@ def stem(word: str) -> str:
 
 
 def stems(words: list[str]) -> list[str]:
-    english = zip(words, _ENGLISH.stemWords(words), strict=True)
-    return [root if word.isascii() else stem(word) for word, root in english]
+    roots: list[str] = _ENGLISH.stemWords(words)
+    for n in beyond_ascii(words):
+        roots[n] = stem(words[n])
+    return roots
 
 
 @remembering(50_000)

@@ -4,7 +4,8 @@ Importing `wordllama` itself would turn on root logging, and its loader may down
 """
 
 from collections.abc import Sequence
-from functools import cache
+from copy import copy
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 
 import numpy as np
@@ -16,7 +17,7 @@ from intently.text.arrays import Flags, Floats, Ints
 
 DIMENSIONS = 256
 MAX_PIECES = 4
-NO_PIECE = 0
+NO_PIECE = 0  # so a product with False gives it
 WORD_START = "▁"
 
 
@@ -61,7 +62,7 @@ def pieces_of(words: Sequence[str]) -> tuple[Ints, Ints]:
     starts = _begins_word()[ids].nonzero()[0]
     counts, column = np.concatenate((starts[1:], [len(ids)])) - starts, np.arange(MAX_PIECES)
     pieces = ids.take(starts[:, None] + column, mode="clip")
-    return np.where(column < counts[:, None], pieces, NO_PIECE), counts
+    return pieces * (column < counts[:, None]), counts
 
 
 def vectors_of_words(pieces: Ints) -> Floats:
@@ -70,15 +71,19 @@ def vectors_of_words(pieces: Ints) -> Floats:
 
 def strength(pieces: Ints) -> Floats:
     """Roughly each word's vector length: training made it short for words that say little."""
-    return np.asarray(np.sqrt(_squared_lengths()[pieces].sum(axis=1)))
+    return np.asarray(np.sqrt(_squared_lengths().take(pieces).sum(axis=1)))
+
+
+@lru_cache(256)
+def _empty_mix(rows: int) -> csr_array:
+    """To be copied and filled, as the constructor's checks take half as long as the product."""
+    return csr_array((rows, len(_table())), dtype=np.float32)
 
 
 def weighted_sums(pieces: Ints, weights: Floats, bounds: Ints) -> Floats:
     """One vector for each run of words `bounds[i]:bounds[i + 1]`. `pieces` has a row a word."""
-    real = pieces.ravel().nonzero()[0]  # NO_PIECE is 0
-    starts = np.searchsorted(real, bounds * MAX_PIECES).astype(np.int32)
-    columns = pieces.ravel()[real].astype(np.int32)
-    mix = csr_array(
-        (weights[real // MAX_PIECES], columns, starts), (len(bounds) - 1, len(_table()))
-    )
+    real = pieces.ravel().nonzero()[0]
+    mix = copy(_empty_mix(len(bounds) - 1))
+    mix.indptr = real.searchsorted(bounds * MAX_PIECES).astype(np.int32)
+    mix.indices, mix.data = pieces.take(real).astype(np.int32), weights[real // MAX_PIECES]
     return np.asarray(mix @ _table(), np.float32)

@@ -13,7 +13,7 @@ from intently.topics.teaching import Taught
 LEAST_CHANCES = np.array([[0.13], [0.2]])  # for the first topic and the second
 SURE_OF_BRANCH, SURE_OF_SUBTOPIC = 0.4, 0.7  # shares of the topic above
 
-Weights = tuple[Floats, Floats]  # the vectors, and their pull to each centre
+Weights = tuple[Floats, Floats]  # the vectors, and their pull to each branch
 
 
 class _Named(dict[int, tuple[TopicChance, ...]]):
@@ -41,16 +41,16 @@ class Classifier:
     def weigh(self, vectors: Floats) -> Weights:
         """The bulk of the work, in a few calls that leave the interpreter free for another thread."""
         pulls = self._centres @ vectors.T
-        return vectors, np.exp(pulls, out=pulls)
+        return vectors, (self._in_branch @ np.exp(pulls, out=pulls)).T
 
     def decide(self, weights: Weights) -> list[tuple[TopicChance, ...]]:
         """Up to two topics for each, under different top-level ones; none when unsure."""
-        vectors, by_branch = weights[0], (self._in_branch @ weights[1]).T
+        vectors, by_branch = weights
         readable = np.vecdot(vectors, vectors) > 0
         by_top = unit(by_branch @ self._in_top) ** 2  # the mean of many centres is too timid
         by_branch = np.square(by_branch)
         rows = np.arange(len(vectors))
-        tops = np.argsort(-by_top, axis=1)[:, :2].T
+        tops = (-by_top).argsort(axis=1)[:, :2].T
         within = by_branch * self._under_top[tops]
         of_top, share = by_top[rows, tops], within.max(axis=2) / within.sum(axis=2)
         sure = share >= SURE_OF_BRANCH
@@ -59,12 +59,12 @@ class Classifier:
         shares = np.where(sure, of_top * share, of_top)
         self._descend(vectors, topics[0], shares[0])
         codes = np.where(topics < 0, -1, topics * 101 + (shares * 100 + 0.5).astype(int))
-        firsts, *seconds = ([self._named[code] for code in row] for row in codes.tolist())
+        firsts, *seconds = (list(map(self._named.__getitem__, row)) for row in codes.tolist())
         return list(map(add, firsts, *seconds)) if seconds else firsts
 
     def _descend(self, vectors: Floats, topics: Ints, shares: Floats) -> None:
         """Narrow each branch down, for as long as one subtopic stands out."""
-        rows = np.flatnonzero(self._children[topics, 0] >= 0)
+        rows = (self._children[topics, 0] >= 0).nonzero()[0]
         while len(rows):
             children = self._children[topics[rows]]
             pulls = np.exp(np.matvec(self._subtrees.take(children, axis=0), vectors[rows])) * (

@@ -36,6 +36,7 @@ def lineage(path: str) -> tuple[str, ...]:
     return tuple("/".join(names[:n]) for n in range(len(names), 0, -1)) if path else ()
 
 
+@lru_cache(maxsize=MOST_TOPICS)
 def parent(path: str) -> str:
     return path.rpartition("/")[0]
 
