@@ -11,7 +11,7 @@ from intently import InputError, Intently
 from tests.support import COMMAND, SAMPLE_CORPUS, run, search_and_clicks, serving, write_lines
 
 NUMERIC = {"numpy", "scipy", "polars", "lightgbm", "fastcluster", "tokenizers", "onnxruntime"}
-WEB = {"litestar", "granian", "httpx", "jinja2"}
+WEB = {"litestar", "uvicorn", "httpx", "jinja2"}
 DATABASE = {"sqlalchemy", "alembic", "sqlite3", "psycopg", "tantivy"}
 EVERY_HELP = """
 import typer

@@ -75,7 +75,7 @@ def test_metrics_sum_the_workers_and_outlast_one_that_dies_and_is_replaced(pair)
     eventually(lambda: ranks(status="200") == before + sent)
     os.kill(min(answering()), signal.SIGKILL)
     eventually(lambda: len(pair.logged("worker_start")) == 3)
-    assert pair.logged("supervisor")[0]["level"] == "error"
+    assert eventually(lambda: pair.logged("worker_replaced"))[0]["status"] == -signal.SIGKILL
     assert {ranks(status="200") for _ in range(6)} == {before + sent}
     assert ranks("intently_request_seconds_bucket", le="+Inf") == ranks()
 

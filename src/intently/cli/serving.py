@@ -29,7 +29,7 @@ def serve(
     """Serve the pages and the API."""
     from intently.web import server
 
-    address = server.check_free(host, port)
+    bound = server.bind(host, port)
     overrides = with_sources(data, source or [])
     key_place = _in_own_process(partial(_check_folder, overrides), data)
     shown = f"[{host}]" if ":" in host else host
@@ -39,7 +39,7 @@ def serve(
         bold=True,
     )
     say(f"The API key is in {key_place}")
-    server.serve(data, address, port, overrides, workers, settings.learn_minutes)
+    server.serve(data, bound, overrides, workers, settings.learn_minutes)
 
 
 def demo(

@@ -11,8 +11,9 @@ from traceback import walk_tb
 from typing import Any
 
 _LOGGER = logging.getLogger("intently")
-_SUPERVISOR = "_granian"  # speaks only of workers; requests are its sub-loggers' business
 CONFIG: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
     "formatters": {"json": {"()": f"{__name__}.JsonLines"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "loggers": {"intently": {"level": "INFO"}},
@@ -42,8 +43,6 @@ class JsonLines(logging.Formatter):
             line |= {"event": record.msg, **record.fields}
         elif record.name == _LOGGER.name:
             line |= {"event": "degraded", "message": record.getMessage()}
-        elif record.name == _SUPERVISOR:
-            line |= {"event": "supervisor", "message": record.getMessage()}
         else:
             line |= {"event": "library", "logger": record.name, "line": record.lineno}
         if record.exc_info and (error := record.exc_info[1]):

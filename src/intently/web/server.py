@@ -1,65 +1,73 @@
-"""Running the application on Granian."""
+"""Running the application on Uvicorn: one supervisor, and its workers."""
 
-import ctypes
-import gc
-import multiprocessing
 import os
-import platform
-import shutil
-import signal
 import socket
-import sys
-import threading
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from granian import Granian
-from granian.constants import Interfaces
-from granian.log import LogLevels
+from uvicorn.config import STARTUP_FAILURE, Config
+from uvicorn.supervisors import Multiprocess
 
-from intently.errors import InputError
+from intently.errors import InputError, UnavailableError
 from intently.service import journal
 from intently.service.schedule import relearning
+from intently.web.connection import Connection
 from intently.web.counts_folder import COUNTS_PREFIX, COUNTS_VARIABLE
+from intently.web.worker import load
 
 GRACE_SECONDS = 30
+IDLE_SECONDS = 120  # longer than proxies and clients keep a connection, so that they close it first
+HUNG_SECONDS = 60
 
 
-def check_free(host: str, port: int) -> str:
-    """The address to bind. Granian would silently share a port with another server."""
+def bind(host: str, port: int) -> socket.socket:
+    """It refuses connections until a worker is ready for them."""
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        socket.create_server(address, family=family).close()
+        bound = socket.socket(family)
+        bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        bound.bind(address)
     except OSError as error:
         advice = "Try another --port or --host"
         raise InputError(f"cannot listen on {host}:{port}: {error.strerror}. {advice}") from None
     except UnicodeError:
         raise InputError(f"--host: {host!r} is not a host name or an address") from None
-    return str(address[0])
+    return bound
+
+
+class _Supervisor(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        before = list(self.processes)
+        super().keep_subprocess_alive()
+        for gone in set(before).difference(self.processes):
+            journal.failure("worker_replaced", worker=gone.pid, status=gone.exitcode)
 
 
 def serve(
-    data: Path,
-    address: str,
-    port: int,
-    overrides: dict[str, Any],
-    workers: int,
-    learn_minutes: float,
+    data: Path, bound: socket.socket, overrides: dict[str, Any], workers: int, learn_minutes: float
 ) -> None:
-    server = Granian(
-        "intently",
-        address=address,
-        port=port,
-        interface=Interfaces.ASGI,
-        websockets=False,
+    address, port, *_ = bound.getsockname()
+    config = Config(
+        partial(load, data, address, overrides),
+        factory=True,
+        interface="asgi3",
+        lifespan="on",
+        loop="uvloop",
+        http=Connection,
+        ws="none",
         workers=workers,
-        respawn_failed_workers=True,
-        workers_kill_timeout=GRACE_SECONDS,
-        log_level=LogLevels.error,
-        log_dictconfig=journal.CONFIG,
+        proxy_headers=False,  # `proxy.py` decides whom to believe
+        server_header=False,
+        access_log=False,
+        log_config=journal.CONFIG,
+        log_level="error",
+        timeout_keep_alive=IDLE_SECONDS,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+        timeout_worker_healthcheck=HUNG_SECONDS,
     )
+    supervisor = _Supervisor(config, [bound])
     journal.catch_strays()
     journal.note("start", port=port, workers=workers)
     # In memory where that is possible: on a full disk, writing to a mapped file kills the process.
@@ -70,47 +78,8 @@ def serve(
             relearning(data, learn_minutes),
         ):
             os.environ[COUNTS_VARIABLE] = counts
-            server.serve(target_loader=partial(_load, data, address, overrides), wrap_loader=False)
+            supervisor.run()
     finally:
         journal.note("stop")
-
-
-def _load(data: Path, address: str, overrides: dict[str, Any]) -> Any:
-    """Runs in the worker, so that the supervising process stays small."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # while it loads, the supervisor stops it
-    from intently.service.intently import Intently
-    from intently.web.app import create_app
-    from intently.web.fast_lane import FastLane
-    from intently.web.prefix import under_prefix
-    from intently.web.watching import Watched
-
-    journal.catch_strays()
-    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
-    try:
-        pages = create_app(Intently(data, **overrides), address)
-    except Exception as error:
-        journal.failure("worker_start", error)
-        sys.exit(1)
-    site = pages.state["site"]
-    app = under_prefix(Watched(FastLane(pages), site), site.settings.path_prefix)
-    # A search gives up the GIL often, and must get it back from a slow page.
-    sys.setswitchinterval(0.0003)
-    _return_free_memory()
-    gc.freeze()  # or every full collection would walk all that start-up made
-    gc.set_threshold(20_000)  # a request makes thousands of objects, and next to no cycles
-    return app
-
-
-def _return_free_memory() -> None:
-    """Start-up leaves tens of megabytes of scratch space, which glibc would keep."""
-    gc.collect()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
-def _stop_with_supervisor() -> None:
-    """Or after `kill -9` the worker would live on and hold the port."""
-    if supervisor := multiprocessing.parent_process():
-        supervisor.join()
-        shutil.rmtree(os.environ[COUNTS_VARIABLE], ignore_errors=True)
-        os.kill(os.getpid(), signal.SIGTERM)
+    if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
+        raise UnavailableError("a worker could not start: `intently doctor` may say why")

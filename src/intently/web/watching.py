@@ -1,6 +1,5 @@
-"""Around the whole application: counts and logs each request, and lets them end before it closes."""
+"""Around the whole application: counts and logs each request, and closes the installation at the end."""
 
-import asyncio
 from time import perf_counter
 from typing import Any
 
@@ -29,7 +28,7 @@ def _route(scope: Any) -> tuple[str, str]:
 
 class Watched:
     def __init__(self, app: Any, site: Site) -> None:
-        self._app, self._site, self._in_flight = app, site, 0
+        self._app, self._site = app, site
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
@@ -41,16 +40,13 @@ class Watched:
             status, end = message.get("status", status), perf_counter()
             return send(message)
 
-        self._in_flight += 1
         try:
             await self._app(scope, receive, noting)
         except Exception as error:
-            self._count(scope, status, perf_counter() - start, error)  # Granian answers 500
+            self._count(scope, status, perf_counter() - start, error)  # Uvicorn answers 500
         else:
             kept = scope.pop(_ERROR, None)
             self._count(scope, status, max(end - start, 0), kept if status >= 500 else None)
-        finally:
-            self._in_flight -= 1
 
     def _count(self, scope: Any, status: int, seconds: float, error: Exception | None) -> None:
         method, route = _route(scope)
@@ -71,14 +67,12 @@ class Watched:
                 claim_and_clear()
                 journal.note("worker_start")
             else:
-                await self._close()
+                self._close()
             return message
 
         await self._app(scope, attending, send)
 
-    async def _close(self) -> None:
-        while self._in_flight:
-            await asyncio.sleep(0.02)
+    def _close(self) -> None:
         self._site.finisher.close()
         self._site.intently.close()
         journal.note("worker_stop")
