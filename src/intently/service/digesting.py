@@ -1,8 +1,9 @@
 """Brings the facts of each search level with the log."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice, pairwise
 from operator import itemgetter
+from typing import NamedTuple
 
 from intently.behaviour.episodes import Episode
 from intently.evaluation.facts import facts_of
@@ -12,16 +13,46 @@ from intently.satisfaction.estimate import NEIGHBOURS, estimates
 from intently.service.installation import Installation
 from intently.store import counters, facts
 
-SEARCHES_AT_ONCE = 5000
+SEARCHES_AT_ONCE, ROWS_A_WRITE = 5000, 2500
+PEOPLE_A_PART, EVENTS_A_PART = 100, 10_000
+
+
+class Part(NamedTuple):
+    """Some people's searches, and those of no one that a stretch of the log touches."""
+
+    people: Sequence[str] = ()
+    after: int = 0
+    until: int = 0
 
 
 def digest(home: Installation) -> None:
+    parts, last = pending(home)
+    for part in parts:
+        digest_part(home, part)
+    finish(home, last)
+
+
+def pending(home: Installation) -> tuple[list[Part], int]:
+    """One new event brings all of a person's searches, as each bears on the next."""
+    with home.database.reading() as tx:
+        seen, last = counters.value(tx, "digested"), facts.last_place(tx)
+        people = sorted(facts.searchers(tx, seen, last))
+    stretches = pairwise([*range(seen, last, EVENTS_A_PART), last])
+    parts = [Part(people[n : n + PEOPLE_A_PART]) for n in range(0, len(people), PEOPLE_A_PART)]
+    return parts + [Part((), *stretch) for stretch in stretches], last
+
+
+def digest_part(home: Installation, part: Part) -> None:
     with home.database.reading() as reader:
-        seen, last = counters.value(reader, "digested"), facts.last_place(reader)
-        rows = _facts(facts.touched_since(reader, seen))
-        while some := list(islice(rows, SEARCHES_AT_ONCE)):
-            with home.database.writing(synced=False) as tx:
-                facts.save(tx, some)
+        ids = facts.searches_of(reader, part.people)
+        ids += facts.searches_of_no_one(reader, part.after, part.until)
+        rows = list(_facts(facts.episodes(reader, ids)))
+    for start in range(0, len(rows), ROWS_A_WRITE):
+        with home.database.writing(synced=False) as tx:
+            facts.save(tx, rows[start : start + ROWS_A_WRITE])
+
+
+def finish(home: Installation, last: int) -> None:
     with home.database.writing(synced=False) as tx:
         counters.raise_to(tx, "digested", last)
 

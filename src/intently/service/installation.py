@@ -131,8 +131,6 @@ class Installation:
         return Understanding(self)
 
     def close(self) -> None:
-        if self.is_ranking:
-            self.ranker.close()
         if "sources" in vars(self):
             self.sources.close()
         self.source_watch.write()

@@ -15,7 +15,7 @@ from intently.records.shares import (
     MemberShare,
     QueryShare,
 )
-from intently.service import dashboard, forgetting, runners
+from intently.service import dashboard, digesting, forgetting, runners
 from intently.service.damage import has_damaged_models
 from intently.service.installation import Installation
 from intently.service.learning_plan import Plan, settings_of
@@ -63,16 +63,17 @@ def learn(
 def _publish(home: Installation, plan: Plan, run: runners.Runner, reports: bool) -> LearnSummary:
     draft = plan.draft
     of_queries = run(learn_queries, draft, _partitions(plan.queries))
-    # The workers go on to these while this process trains the ranker.
-    of_searches = run(digest_searches, draft, [()] if reports else [])
-    of_people = run(visit_people, draft, _partitions(plan.people))
+    parts, digested = digesting.pending(home) if reports else ([], 0)
     if overtaken := _wait(home, draft, of_queries):
         return overtaken
+    # The workers begin these while this process trains the ranker.
+    of_people = run(visit_people, draft, _partitions(plan.people))
     window, searches, queries, with_goals = _merge_queries(home, draft)
     with home.database.reading() as tx:
         ranker, trial = train_ranker(home, Moment(home, tx), window)
-    if overtaken := _wait(home, draft, [*of_people, *of_searches]):
+    if overtaken := _wait(home, draft, [*of_people, *run(digest_searches, draft, parts)]):
         return overtaken
+    digesting.finish(home, digested)
     with home.database.reading() as tx:
         members = models.starting(tx, draft.number, MEMBER_SHARE, MemberShare)
         groups = summed(member.thumbs for _, member in members)

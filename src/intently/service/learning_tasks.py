@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from intently.interests.groups import thumbs_of
 from intently.records.models import LearnedGoal
 from intently.records.shares import MEMBER_SHARE, QUERY_SHARE, MemberShare, QueryShare
-from intently.service.digesting import digest
+from intently.service.digesting import Part, digest_part
 from intently.service.installation import Installation
 from intently.service.people import Standing
 from intently.service.query_history import QueryHistory
@@ -42,7 +42,7 @@ def learn_queries(home: Installation, draft: Draft, keys: Sequence[str]) -> bool
 
 def visit_people(home: Installation, draft: Draft, people: Sequence[str]) -> bool:
     """Gathers the groups' thumbs, and saves long histories so that no search has to read one."""
-    shares: dict[str, Struct | None] = {}
+    shares, saves = dict[str, Struct | None](), []
     with home.database.reading() as tx:
         if not models.is_open(tx, draft):
             return False
@@ -50,19 +50,21 @@ def visit_people(home: Installation, draft: Draft, people: Sequence[str]) -> boo
         for person in people:
             standing = Standing(person)
             standing.catch_up(moment)
-            standing.save(home.database)
+            saves += [standing.saving()] if standing.is_worth_saving else []
             if person.startswith("u:"):  # anyone can make up anonymous visitors
                 thumbs = thumbs_of(standing.profile, moment.read)
                 shares[f"{MEMBER_SHARE}{stable_hash(person)}"] = (
                     MemberShare(thumbs) if thumbs else None
                 )
     with home.database.writing(synced=False) as tx:
+        for save in saves:
+            save(tx)
         return models.replace(tx, draft, shares)
 
 
-def digest_searches(home: Installation, draft: Draft, _: Sequence[str]) -> bool:
+def digest_searches(home: Installation, draft: Draft, part: Part) -> bool:
     with home.database.reading() as tx:
         if not models.is_open(tx, draft):
             return False
-    digest(home)
+    digest_part(home, part)
     return True

@@ -1,7 +1,7 @@
 """Each person's profile, kept level with the log."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from math import isqrt
 
@@ -19,8 +19,8 @@ from intently.service.knowledge import Generation, past_listing
 from intently.service.understanding import Moment
 from intently.store import counters, reading, snapshots
 from intently.store.catalogue import changed_documents
-from intently.store.database import Database
 from intently.store.snapshots import Snapshot
+from intently.store.transaction import Transaction
 from intently.text.queries import query_key
 
 CACHED_PEOPLE = 200
@@ -106,15 +106,16 @@ class Standing:
         """A longer history costs more to save, so it is saved less often."""
         return self._unsaved_work >= max(LEAST_WORK_SAVED, isqrt(self._held.events))
 
-    def save(self, database: Database) -> None:
-        with self.lock:
-            if not (self._basis and self.is_worth_saving):
-                return
-            basis, erasures, self._unsaved_work = self._basis, self._erasures, 0
-            body = snapshots.encode(self._held)
-        with database.writing(synced=False) as tx:
+    def saving(self) -> Callable[[Transaction], None]:
+        """Takes the snapshot now. It can be written later."""
+        basis, erasures, body = self._basis, self._erasures, snapshots.encode(self._held)
+        self._unsaved_work = 0
+
+        def save(tx: Transaction) -> None:
             if counters.value(tx, "erased") == erasures:  # or it may hold what has just gone
                 snapshots.save(tx, self.person, basis, body)
+
+        return save
 
     def _has_been_handed_over(self, moment: Moment) -> bool:
         """Whether a login has taken events from this session."""

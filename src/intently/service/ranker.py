@@ -1,7 +1,6 @@
 """The search path: order a list, group it, and record what was answered."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
 from intently.errors import BusyError, InputError, UnavailableError
@@ -28,6 +27,7 @@ from intently.service.understanding import Moment
 from intently.store import reading
 from intently.store.joining import join_sessions
 from intently.store.secrets import secret
+from intently.store.transaction import Transaction
 from intently.text import lexicon
 from intently.text.describe import Description
 from intently.text.queries import query_key
@@ -41,12 +41,8 @@ class Ranker:
         self._home = installation
         self._knowledge = Knowledge(installation.settings.goal_method)
         self._people = People()
-        self._writer = ThreadPoolExecutor(1, "intently-snapshots")
         setup = installation.settings.experiment
         self._experimenter = setup and Experimenter(setup, secret(installation.database, "arms"))
-
-    def close(self) -> None:
-        self._writer.shutdown()
 
     def warm_up(self) -> None:
         """Load now what the first search would otherwise wait for."""
@@ -84,20 +80,25 @@ class Ranker:
         except Exception as error:
             degraded, ranked = why_unranked(error), engines_order(self._home, self._people, request)
             rows, goals, crowd, trial = [r.original_rank - 1 for r in ranked], [], Crowd(), None
-        tidy_up: Callable[[], None] = _nothing
+        holds_texts = False
         if request.record:
             event = _search_event(request, rows, untrusted, trial)
             try:
-                token, tidy_up = self._home.tokens.issue(event.id), self._record(event, hurried)
+                token, holds_texts = self._home.tokens.issue(event.id), self._record(event, hurried)
                 search = event.id
             except UnavailableError as error:
                 if hurried and isinstance(error, BusyError):
                     raise
                 degraded = together(degraded, said(NOT_RECORDED, error))
-        arm = trial.arm if trial else None
-        return RankReply(
-            search, token, goals, crowd.kind, crowd.click_entropy, ranked, arm, degraded
-        ), tidy_up
+
+        def tidy_up() -> None:
+            if holds_texts:
+                self._write_if_possible(lambda tx: self._home.log.move_texts_out(tx, event))
+            if not degraded:
+                self.notice([person_key(request.user, request.session)])
+
+        arm, about = trial.arm if trial else None, (goals, crowd.kind, crowd.click_entropy)
+        return RankReply(search, token, *about, ranked, arm, degraded), tidy_up
 
     def health(self) -> Health:
         """What any search would meet now."""
@@ -173,14 +174,17 @@ class Ranker:
                 return view_profile(standing.profile, self._knowledge.current(moment).groups, clock)
 
     def notice(self, people: Iterable[str | None]) -> None:
-        """Fold new events in now for the people in memory, to spare their next search."""
+        """To spare the next search of those in memory: fold their new events in, and save if it is time."""
         if in_memory := self._people.among(people):
+            saves = []
             # What is stored must be acknowledged, even if it cannot be folded in yet.
             with suppress(UnavailableError), self._home.database.reading() as tx:
                 moment = Moment(self._home, tx)
                 for person in in_memory:
-                    with self._people.standing(moment, person):
-                        pass
+                    with self._people.standing(moment, person) as standing:
+                        saves += [standing.saving()] if standing.is_worth_saving else []
+            for save in saves:
+                self._write_if_possible(save)
 
     def _join(self, user: str, session: str, time: int | None, hurried: bool) -> None:
         """So that the first search after a login already knows what came before it."""
@@ -217,8 +221,6 @@ class Ranker:
                     searcher.profile.choices.sites = {
                         site: rule for site, rule in rules if rule == "block"
                     }
-                if standing.is_worth_saving:
-                    self._writer.submit(standing.save, self._home.database)
             # With no one's clicks to go by, nothing learned may overrule the engine.
             learned = (
                 generation.taste if listing.crowd.total_clicks or searcher.profile.results else None
@@ -241,21 +243,14 @@ class Ranker:
             ordering = ordering.imposed(ordering.order.tolist())
         return ordering, trial
 
-    def _record(self, search: Search, hurried: bool) -> Callable[[], None]:
+    def _record(self, search: Search, hurried: bool) -> bool:
+        """Returns whether its row still holds texts."""
         log, write = self._home.log, self._home.search_writer.write
-        holds_texts = write(lambda tx: log.append_own(tx, search, now_ms()), hurried=hurried)
+        return write(lambda tx: log.append_own(tx, search, now_ms()), hurried=hurried)
 
-        def tidy_up() -> None:
-            if holds_texts:
-                with suppress(UnavailableError):
-                    write(lambda tx: log.move_texts_out(tx, search), hurried=True)
-            self.notice([search.person])
-
-        return tidy_up
-
-
-def _nothing() -> None:
-    pass
+    def _write_if_possible(self, work: Callable[[Transaction], None]) -> None:
+        with suppress(UnavailableError):
+            self._home.search_writer.write(work, hurried=True)
 
 
 def _search_event(

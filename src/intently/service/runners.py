@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,10 +18,12 @@ from intently.store.models import Draft
 
 MOST_PROCESSES = 4  # each takes some hundreds of megabytes
 DASK_SECONDS = 20
+# SQLite's write-ahead log grows until a moment when no one reads, as between two waves.
+PARTITIONS_A_WAVE = 24
 
-Task = Callable[[Installation, Draft, Sequence[str]], bool]
+Task = Callable[[Installation, Draft, Any], bool]
 # Starts a task on each partition. Reading the answers waits for them.
-Runner = Callable[[Task, Draft, Sequence[Sequence[str]]], Iterator[bool]]
+Runner = Callable[[Task, Draft, Sequence[Any]], Iterator[bool]]
 
 
 class _Place(NamedTuple):
@@ -72,15 +75,22 @@ def _runner(home: Installation, executor: Executor) -> Runner:
     settings = msgspec.json.encode(msgspec.structs.replace(home.settings, sources=()))  # no keys
     elsewhere = partial(_run, _Place(home.folder.absolute(), settings, home.is_on_postgres))
 
-    def run(task: Task, draft: Draft, partitions: Sequence[Sequence[str]]) -> Iterator[bool]:
+    def start(task: Task, draft: Draft, partitions: Sequence[Any]) -> Iterator[bool]:
         # Not `map`: left unread after an error, Dask's would call on a client that has closed.
         futures = [executor.submit(partial(elsewhere, task, draft), one) for one in partitions]
         return (future.result() for future in futures)
 
+    def run(task: Task, draft: Draft, partitions: Sequence[Any]) -> Iterator[bool]:
+        size = len(partitions) + 1 if home.is_on_postgres else PARTITIONS_A_WAVE
+        waves = (
+            start(task, draft, partitions[n : n + size]) for n in range(0, len(partitions), size)
+        )
+        return chain(next(waves, ()), chain.from_iterable(waves))
+
     return run
 
 
-def _run(place: _Place, task: Task, draft: Draft, partition: Sequence[str]) -> bool:
+def _run(place: _Place, task: Task, draft: Draft, partition: Any) -> bool:
     return task(_opened(place, draft), draft, partition)
 
 
