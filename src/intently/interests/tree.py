@@ -5,12 +5,12 @@ Everything in it is a sum, so evidence can be added in any order and taken out a
 
 from collections.abc import Sequence
 
-import numpy as np
 from msgspec import Struct
 
 from intently.interests.decay import DAY_MS, SHORT_HALF_LIFE_MS, growth
 from intently.interests.pages import Content
 from intently.interests.sums import Sums
+from intently.interests.terms import Terms
 from intently.records.profiles import Horizon
 from intently.records.replies import TopicChance
 from intently.text.arrays import Floats
@@ -23,12 +23,12 @@ FORGOTTEN_AFTER: dict[Horizon, int] = {"short-term": 14, "long-term": 180}  # da
 NOTHING = 1e-9
 
 
-class Counts(Struct, gc=False):
+class Counts(Struct, gc=False, array_like=True):
     up: float = 0.0
     down: float = 0.0
 
 
-class Node(Struct, gc=False, forbid_unknown_fields=True):
+class Node(Struct, gc=False, forbid_unknown_fields=True, omit_defaults=True):
     up: float = 0.0
     down: float = 0.0
     days: dict[int, int] = {}  # how many pieces of evidence in favour each day brought
@@ -38,8 +38,7 @@ class Node(Struct, gc=False, forbid_unknown_fields=True):
     # The pages whose first topic this is:
     mass: float = 0.0
     vector: Floats | None = None
-    terms: dict[int, float] = {}
-    spellings: dict[tuple[int, str], int] = {}  # how many pages wrote a term that way
+    terms: Terms | None = None
 
     def forgotten_on(self) -> int:
         return self.last_day + FORGOTTEN_AFTER[self.horizon] + 1
@@ -127,11 +126,8 @@ class InterestTree(Struct):
         node.vector = content.vector * (signed * lasting) + (
             0 if node.vector is None else node.vector
         )
-        terms, spellings, ids = node.terms, node.spellings, content.ids.tolist()
-        for term, share in zip(ids, (content.weights * (signed * lasting)).tolist(), strict=True):
-            terms[term] = terms.get(term, 0) + share
-        for spelling in zip(ids, content.words, strict=True):
-            spellings[spelling] = spellings.get(spelling, 0) + sign
+        node.terms = node.terms or Terms()
+        node.terms.add(content.ids, content.weights * (signed * lasting), content.words, sign)
         targets = [(session.sums, passing)]
         if self.remembered and home in self.remembered.paths:
             targets.append((self.remembered.sums, lasting))
@@ -170,8 +166,8 @@ class InterestTree(Struct):
             if counts == (path in held.paths):
                 continue
             held.paths ^= {path}
-            if node.vector is not None:
-                sign = 1 if counts else -1
-                ids = np.fromiter(node.terms, np.int64, len(node.terms))
-                weights = np.fromiter(node.terms.values(), float, len(node.terms))
-                held.sums.add(sign * node.vector, ids, sign * weights, sign * node.mass)
+            if node.vector is not None and node.terms:
+                sign, terms = 1 if counts else -1, node.terms.table()
+                held.sums.add(
+                    sign * node.vector, terms["id"], sign * terms["weight"], sign * node.mass
+                )

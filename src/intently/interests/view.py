@@ -7,6 +7,7 @@ from heapq import nsmallest
 from intently.interests import probabilities
 from intently.interests.decay import DAY_MS, growth
 from intently.interests.profile import Mark, Profile
+from intently.interests.terms import Terms
 from intently.interests.tree import NO_TOPIC, Node
 from intently.records.profiles import MarkView, ProfileView, TopicView
 from intently.topics.taxonomy import lineage, parent
@@ -66,10 +67,11 @@ def _latest_first(marks: Mapping[str, Mark]) -> list[MarkView]:
 
 
 def _heaviest(node: Node, scale: float) -> list[str]:
-    by_use = sorted(
-        (pages, -len(word), word, term) for (term, word), pages in node.spellings.items()
-    )
-    commonest = {term: word for pages, _, word, term in by_use if pages}
+    weights, by_use = defaultdict[int, float](float), []
+    for (term, word), (pages, weight) in (node.terms or Terms()).by_spelling().items():
+        weights[term] += weight
+        by_use.append((pages, -len(word), word, term))
+    commonest = {term: word for pages, _, word, term in sorted(by_use) if pages}
     # Rounded, or the last bits of a sum would decide between equal terms.
-    ranked = ((-round(node.terms[term] * scale, 6), word) for term, word in commonest.items())
+    ranked = ((-round(weights[term] * scale, 6), word) for term, word in commonest.items())
     return [word for weight, word in nsmallest(TERMS_SHOWN, ranked) if weight < -0.001]

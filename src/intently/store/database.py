@@ -12,13 +12,14 @@ from typing import Any
 from sqlalchemy import URL, PoolProxiedConnection, create_engine, event, exc
 
 from intently.errors import BusyError, UnavailableError
+from intently.store.checkpoints import Checkpoints
 from intently.store.migrating import migrate
 from intently.store.transaction import Transaction
 
 URL_VARIABLE = "INTENTLY_DATABASE_URL"
 BUSY_SECONDS, SCRUB_SECONDS = 30, 120
-_SYNCED = ("synchronous = FULL", "cache_size = -8000")
-_UNSYNCED = ("synchronous = NORMAL", "cache_size = -8000")
+_SYNCED = ("synchronous = FULL", "cache_size = -2000")
+_UNSYNCED = ("synchronous = NORMAL", "cache_size = -2000")
 # Random ids touch every page of an index in every batch. Half a million events fill this cache.
 _BULK = ("synchronous = FULL", "cache_size = -128000")
 
@@ -35,6 +36,7 @@ class Database:
         event.listen(self._engine, "connect", _configure)
         self._spare: list[PoolProxiedConnection] = []
         self._one_writer = threading.Lock()  # SQLite's own lock waits by sleeping
+        self._checkpoints = Checkpoints(path, self._one_writer)
         try:
             with self._engine.connect() as connection:
                 migrate(connection, str(path), "BEGIN IMMEDIATE")
@@ -42,6 +44,7 @@ class Database:
             raise UnavailableError(f"{path}: {getattr(error, 'orig', error)}") from error
 
     def close(self) -> None:
+        self._checkpoints.close()
         while self._spare:
             self._spare.pop().close()
         self._engine.dispose()
@@ -65,6 +68,7 @@ class Database:
             raise BusyError(f"{self._path.name}: database is locked")
         try:
             yield from self._transaction("BEGIN IMMEDIATE", _waiting(mode, patience))
+            self._checkpoints.count_commit()
         finally:
             self._one_writer.release()
 
@@ -126,7 +130,7 @@ def _waiting(mode: tuple[str, ...], seconds: float) -> tuple[str, ...]:
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:
     _use_wal(connection)
-    for pragma in (*_SYNCED, "journal_size_limit = 16000000"):
+    for pragma in (*_SYNCED, "wal_autocheckpoint = 8000", "journal_size_limit = 32000000"):
         connection.execute(f"PRAGMA {pragma}")
 
 
