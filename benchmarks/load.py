@@ -3,14 +3,16 @@
     python benchmarks/load.py [--seconds 300] [--data DIR] [-- OPTIONS FOR SERVE]
 
 The people and their clicks are simulated, and the results are the sample pages. After the mixed
-load at full speed comes a fifth as long at half its throughput. There each request is timed from
-when it was due, so a stall counts for all that it holds up. It exits with 1 if anything failed or was lost.
+load at full speed come two spells, each a fifth as long: at half the throughput that it had at the
+end, and at half of that before `learn`. There each request is timed from when it was due, so a stall
+counts for all that it holds up. It exits with 1 if anything failed or was lost.
 """
 
 import argparse
 import asyncio
 import random
 import sys
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from importlib.resources import files
@@ -131,27 +133,30 @@ async def learn_after(seconds: float, folder: str, load: Load) -> float:
 
 
 async def measure(load: Load, folder: str, seconds: float) -> None:
-    server, end = psutil.Process().children(recursive=True), perf_counter() + seconds
-    done_by_half: list[int] = []
-    asyncio.get_running_loop().call_later(
-        seconds / 2, lambda: done_by_half.append(sum(map(len, load.acknowledged.values())))
-    )
+    server, start = psutil.Process().children(recursive=True), perf_counter()
+    moments: list[float] = []
+
+    def at_once() -> Iterator[float]:
+        while (now := perf_counter()) < start + seconds:
+            moments.append(now - start)
+            yield now
+
     times, memory, learned = await asyncio.gather(
-        load.run(takewhile(end.__gt__, iter(perf_counter, None))),
-        megabytes_over(seconds, server),
-        learn_after(seconds / 2, folder, load),
+        load.run(at_once()), megabytes_over(seconds, server), learn_after(seconds / 2, folder, load)
     )
-    peak = max(done_by_half[0] / (seconds / 2), len(times) / seconds)
-    print(
-        f"Requests a second: {peak:.0f} at peak (before `learn`), {len(times) / seconds:.0f} in all"
-    )
+    rates = {
+        "before `learn`": bisect(moments, seconds / 2) / (seconds / 2),
+        "in the last fifth": (len(moments) - bisect(moments, seconds * 4 / 5)) / (seconds / 5),
+    }
     print(f"Slowest request: {max(times):.2f} s. `learn` took {learned:.1f} s")
     print(f"Server's memory in MB, every {seconds / MEMORY_SAMPLES:g} s:", *memory)
-    start, rate = perf_counter() + 0.1, peak / 2
-    moments = takewhile((start + seconds / 5).__gt__, count(start, 1 / rate))
-    cuts = quantiles(await load.run(moments), n=100)
-    median, p99 = cuts[49] * 1000, cuts[98] * 1000
-    print(f"At {rate:.0f} a second: median {median:.1f} ms, p99 {p99:.1f} ms ({p99 / median:.1f}×)")
+    for when, peak in reversed(rates.items()):
+        first = perf_counter() + 0.1
+        due = takewhile((first + seconds / 5).__gt__, count(first, 2 / peak))
+        cuts = quantiles(await load.run(due), n=100)
+        median, p99 = cuts[49] * 1000, cuts[98] * 1000
+        print(f"{peak:.0f} requests a second {when}. At half of that:", end=" ")
+        print(f"median {median:.1f} ms, p99 {p99:.1f} ms ({p99 / median:.1f}×)")
 
 
 def count_the_log(load: Load, folder: str) -> None:

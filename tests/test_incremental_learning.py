@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from intently import Intently
 from intently.records.shares import QueryShare
-from intently.service.people import Standing
 from intently.service.query_history import QueryHistory
+from intently.service.standing import Standing
 from intently.store import models
 from intently.text.hashing import stable_hash
 from intently.text.queries import query_key

@@ -8,7 +8,7 @@ from intently import Intently
 from intently.ranking.forest import Trees, read_forest
 from intently.ranking.signals import FAMILIES, SIGNALS
 from intently.ranking.training import PARAMETERS
-from intently.service import people
+from intently.service import people, standing
 from tests.shop_log import by_brand, by_position, by_stars, product, shop_log
 from tests.support import START
 
@@ -105,8 +105,8 @@ def test_people_who_drop_out_of_memory_are_ranked_alike_from_their_snapshots(tmp
     with Intently(tmp_path) as intently:
         assert trial_on(intently, shop_log(by_brand)).adopted
         expected = relevances(intently)
-    monkeypatch.setattr(people, "CACHED_PEOPLE", 2)
-    monkeypatch.setattr(people, "judge", None)  # their judgments were saved too
+    monkeypatch.setattr(people, "CACHED_BYTES", 0)
+    monkeypatch.setattr(standing, "judge", None)  # their judgments were saved too
     with Intently(tmp_path) as intently:
         assert relevances(intently) == relevances(intently) == expected
     assert expected[:4] != expected[4:8]

@@ -4,6 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from intently.bounded_cache import remembering
+from intently.interests.sums import slots_and_signs
 from intently.text.arrays import Floats, Ints, Table, unit
 from intently.text.describe import CACHED_TEXTS, TERM, Description, vectors_of
 from intently.text.encoders import KNOWN_SHARE
@@ -19,15 +20,19 @@ class Content(Struct, frozen=True, gc=False):
     ids: Ints
     weights: Floats
     words: list[str]
+    slots: Ints
+    signed: Floats  # the weights, as they go into those slots
 
 
-_Words = tuple[Ints, Floats, list[str]]
+_Words = tuple[Ints, Floats, list[str], Ints, Floats]
 
 
 def _words(description: Description, terms: Table) -> _Words:
     tokens = description.tokens()
     words = [word_of(tokens[at]) for at in terms["at"].tolist()]
-    return terms["id"].copy(), unit(np.sqrt(terms["count"], dtype=float)), words
+    ids, weights = terms["id"].copy(), unit(np.sqrt(terms["count"], dtype=float))
+    slots, signs = slots_and_signs(ids)
+    return ids, weights, words, slots, signs * weights
 
 
 @remembering(CACHED_TEXTS)

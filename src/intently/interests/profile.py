@@ -102,6 +102,10 @@ class Profile(Struct):
         if any(piece.clicks for piece in kept):
             self._count(episode, kept, sign, whole=not removed)
 
+    def rough_bytes(self) -> int:
+        """Its size in memory, give or take a third."""
+        return 80_000 + 1200 * len(self.tree.nodes) + 400 * (len(self.results) + len(self.repeats))
+
     def heeded(self, episode: Episode) -> Episode:
         """Without what happened during a pause or before a reset."""
         ignores = self.choices.forgetting.ignores

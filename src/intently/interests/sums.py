@@ -24,10 +24,9 @@ class Sums(Struct):
     def empty(cls, dimensions: int) -> "Sums":
         return cls(np.zeros(dimensions), np.zeros(TERM_SLOTS))
 
-    def add(self, vector: Floats, ids: Ints, weights: Floats, mass: float) -> None:
-        slots, signs = slots_and_signs(ids)
-        np.add.at(self.terms, slots, signs * weights)
-        self.vector += vector
+    def add(self, vector: Floats, slots: Ints, signed: Floats, scale: float, mass: float) -> None:
+        np.add.at(self.terms, slots, signed * scale)
+        self.vector += vector * scale
         self.mass += mass
 
     def scale(self, factor: float) -> None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from intently.interests.decay import DAY_MS, SHORT_HALF_LIFE_MS, growth
 from intently.interests.pages import Content
-from intently.interests.sums import Sums
+from intently.interests.sums import Sums, slots_and_signs
 from intently.interests.terms import Terms
 from intently.records.profiles import Horizon
 from intently.records.replies import TopicChance
@@ -132,12 +132,7 @@ class InterestTree(Struct):
         if self.remembered and home in self.remembered.paths:
             targets.append((self.remembered.sums, lasting))
         for sums, scale in targets:
-            sums.add(
-                content.vector * (signed * scale),
-                content.ids,
-                content.weights * (signed * scale),
-                mass * scale,
-            )
+            sums.add(content.vector, content.slots, content.signed, signed * scale, mass * scale)
         self._review(paths)
 
     def long_term(self, day: int, muted: frozenset[str]) -> Sums:
@@ -168,6 +163,5 @@ class InterestTree(Struct):
             held.paths ^= {path}
             if node.vector is not None and node.terms:
                 sign, terms = 1 if counts else -1, node.terms.table()
-                held.sums.add(
-                    sign * node.vector, terms["id"], sign * terms["weight"], sign * node.mass
-                )
+                slots, signs = slots_and_signs(terms["id"])
+                held.sums.add(node.vector, slots, signs * terms["weight"], sign, sign * node.mass)

@@ -55,9 +55,9 @@ class Trees:
     def credits(self, values: Floats) -> Floats:
         """A row for each family. Their sum is the trees' score, but for a constant."""
         count = values.shape[1]
-        flat, results = values.ravel(), np.arange(count)
-        nodes = np.repeat(self._roots, count).reshape(-1, count)
+        flat, results, starts = values.ravel(), np.arange(count), self._features * count
+        nodes = self._roots.repeat(count).reshape(-1, count)
         for _ in range(self._depth):
-            is_above = flat[self._features[nodes] * count + results] > self._thresholds[nodes]
-            nodes = self._next[2 * nodes + is_above]
+            is_above = flat.take(starts.take(nodes) + results) > self._thresholds.take(nodes)
+            nodes = self._next.take(2 * nodes + is_above)
         return np.asarray(self._credits.take(nodes, axis=0).sum(axis=0).T)

@@ -12,9 +12,9 @@ from intently.records.models import LearnedGoal
 from intently.records.shares import MEMBER_SHARE, QUERY_SHARE, MemberShare, QueryShare
 from intently.service.digesting import Part, digest_part
 from intently.service.installation import Installation
-from intently.service.people import Standing
 from intently.service.query_history import QueryHistory
 from intently.service.replay import click_share
+from intently.service.standing import Standing
 from intently.service.suggestion_learning import suggestion_of
 from intently.service.understanding import Moment
 from intently.store import models
