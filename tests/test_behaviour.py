@@ -37,7 +37,6 @@ def test_a_session_runs_down_to_the_lowest_click():
     [session] = sessions("4232", shown="1234567")
     assert session.vector() == [0, 1, 1, 1, 0, 0, 0]
     assert session.examined() == list("1234")
-    assert session.click_counts() == {"2": 2, "3": 1, "4": 1}
 
 
 def test_a_session_without_clicks_examined_nothing():

@@ -1,4 +1,5 @@
 import itertools
+import multiprocessing
 import sqlite3
 import subprocess
 import sys
@@ -87,3 +88,16 @@ def test_an_event_sent_by_many_writers_at_once_counts_once(intently):
         receipts = list(pool.map(lambda writer: writer.record(events), [intently, other] * 4))
     assert sorted(receipt.accepted for receipt in receipts) == [0] * 7 + [50]
     assert exported(intently) == events
+
+
+def test_a_forked_process_can_rank(intently, tmp_path):
+    def rank_new_texts():
+        with Intently(tmp_path / "child") as own:
+            own.rank([{"id": "a", "title": "Forks and spoons of a child"}], query="forks")
+
+    intently.rank([{"id": "a", "title": "Forks and knives of a parent"}], query="forks")
+    child = multiprocessing.get_context("fork").Process(target=rank_new_texts)
+    child.start()
+    child.join(30)
+    child.kill()
+    assert child.exitcode == 0

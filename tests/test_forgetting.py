@@ -12,6 +12,9 @@ from intently import Intently
 from intently.service.forgetting import forget_search
 from intently.service.installation import now_ms
 from intently.service.learning import is_up_to_date
+from intently.service.standing import Standing
+from intently.service.understanding import Moment
+from intently.store import snapshots
 from intently.web.app import create_app
 from tests.in_browser import press, search
 from tests.support import (
@@ -283,3 +286,16 @@ def test_someone_known_only_by_a_session_can_be_erased(intently):
     intently.record(search_and_clicks("s", QUERY, IDS, "e", session="visitor"))
     assert (intently.forget("visitor"), intently.forget("visitor", sessions=True)) == (0, 2)
     assert traces(intently.installation.folder) == []
+
+
+def test_a_snapshot_taken_before_a_login_is_not_saved_after_it(intently):
+    home = intently.installation
+    intently.record(search_and_clicks("before", QUERY, IDS, "e", session="visit"))
+    standing = Standing("s:visit")
+    with home.database.reading() as tx:
+        standing.catch_up(moment := Moment(home, tx))
+    save = standing.saving()
+    intently.rank([], user="ann", session="visit")
+    with home.database.writing() as tx:
+        save(tx)
+        assert snapshots.load(tx, "s:visit", moment.topics.basis) is None

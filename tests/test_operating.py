@@ -186,3 +186,15 @@ def test_stopping_finishes_a_request_closes_the_database_and_leaves_no_process(
     assert events == ["start", "worker_start", "worker_stop", "stop"]
     with Intently(tmp_path) as intently:
         assert len(list(intently.export())) == 2
+
+
+def test_a_replacement_that_cannot_start_is_tried_again_while_the_others_answer(tmp_path):
+    with logging_server(tmp_path, "", "--workers", 2) as server:
+        first, _ = eventually(
+            lambda: len(started := server.logged("worker_start")) == 2 and started
+        )
+        (tmp_path / "intently.toml").write_text("not toml")
+        os.kill(first["pid"], signal.SIGKILL)
+        eventually(lambda: len(server.logged("worker_replaced")) == 2)
+        eventually(server.is_up)
+        assert server.process.poll() is None

@@ -25,9 +25,6 @@ class FeedbackSession(Struct, frozen=True, gc=False):
         """Down to the lowest click. The unclicked ones were skipped; those below are unknown."""
         return self.shown[: max(map(self.shown.index, set(self.clicks)), default=-1) + 1]
 
-    def click_counts(self) -> Counter[str]:
-        return Counter(self.clicks)
-
 
 def session_of(episode: Episode, person: int, trust: float) -> FeedbackSession:
     return FeedbackSession(

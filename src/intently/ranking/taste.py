@@ -40,6 +40,10 @@ class Appeal(Struct, frozen=True):
     directions: Floats
 
 
+def bounded_liking(predicted: Floats) -> Floats:
+    return np.asarray(predicted.clip(-3, 3))
+
+
 def surprises(clicked: Floats, position_rates: Floats, popularity: Floats) -> Floats:
     """Each result's click, less its share of the clicks that anyone would have made."""
     expected = position_rates * np.exp(popularity)
@@ -60,7 +64,7 @@ class Taste:
         ]
         rows = from_rows(self._mapped.fill(keys, self._map))
         mapped, places = rows[:, : self._weights.shape[1]], rows[:, self._weights.shape[1] :]
-        liking = np.clip(mapped[:, 0] + self._offset, -3, 3)
+        liking = bounded_liking(mapped[:, 0] + self._offset)
         popularity = log_ratios(listing.counts, liking)
         directions = mapped[:, 1:] + np.outer(popularity, self._popularity)
         directions -= directions.mean(axis=0)

@@ -11,7 +11,7 @@ from scipy.sparse.linalg import LinearOperator, lsqr
 
 from intently.ranking.crowd import log_ratios
 from intently.ranking.features import CATEGORY_SLOTS, Features
-from intently.ranking.taste import surprises
+from intently.ranking.taste import bounded_liking, surprises
 from intently.records.models import TasteModel
 from intently.text.arrays import Flags, Floats, Ints, totals
 
@@ -37,7 +37,7 @@ def fit_taste(
     clicks = totals(items, np.concatenate([past.clicked for past in lists]), count)
     expected = totals(items, np.concatenate([past.position_rates for past in lists]), count)
     liking_weights, offset = _liking(features, clicks, expected * clicks.sum() / expected.sum())
-    liking = np.clip(features.times(liking_weights) + offset, -3, 3)
+    liking = bounded_liking(features.times(liking_weights) + offset)
 
     axes = _principal_axes(features, expected > 0)
     places = features.times(axes)

@@ -46,10 +46,16 @@ def digest_part(home: Installation, part: Part) -> None:
     with home.database.reading() as reader:
         ids = facts.searches_of(reader, part.people)
         ids += facts.searches_of_no_one(reader, part.after, part.until)
-        rows = list(_facts(facts.episodes(reader, ids)))
-    for start in range(0, len(rows), ROWS_A_WRITE):
+        rows = _facts(facts.episodes(reader, ids))
+        while len(some := list(islice(rows, ROWS_A_WRITE))) == ROWS_A_WRITE:
+            _save(home, some)
+    _save(home, some)  # after the reading, which would hold back SQLite's checkpoint
+
+
+def _save(home: Installation, rows: list[SearchFacts]) -> None:
+    if rows:
         with home.database.writing(synced=False) as tx:
-            facts.save(tx, rows[start : start + ROWS_A_WRITE])
+            facts.save(tx, rows)
 
 
 def finish(home: Installation, last: int) -> None:

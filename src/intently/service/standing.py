@@ -47,7 +47,7 @@ class Standing:
             self._basis, self._erasures = moment.topics.basis, moment.versions.erasures
             saved = snapshots.load(moment.tx, self.person, self._basis)
             self._held, self._unsaved_work = saved or Snapshot(Profile()), 0
-        if self._has_been_handed_over(moment):
+        if self._has_lost(moment.tx, self._held.seen, self._held.events):
             self._held = Snapshot(Profile())
         held = self._held
         touched = reading.touched_by(moment.tx, self.person, held.seen)
@@ -107,19 +107,19 @@ class Standing:
     def saving(self) -> Callable[[Transaction], None]:
         """Takes the snapshot now. It can be written later."""
         basis, erasures, body = self._basis, self._erasures, snapshots.encode(self._held)
-        self._unsaved_work = 0
+        seen, events, self._unsaved_work = self._held.seen, self._held.events, 0
 
         def save(tx: Transaction) -> None:
-            if counters.value(tx, "erased") == erasures:  # or it may hold what has just gone
+            # It must not hold what has just gone, by an erasure or to someone who logged in.
+            if counters.value(tx, "erased") == erasures and not self._has_lost(tx, seen, events):
                 snapshots.save(tx, self.person, basis, body)
 
         return save
 
-    def _has_been_handed_over(self, moment: Moment) -> bool:
-        """Whether a login has taken events from this session."""
-        held = self._held
-        is_session = held.seen > 0 and self.person.startswith("s:")
-        return is_session and reading.count_of(moment.tx, self.person, held.seen) != held.events
+    def _has_lost(self, tx: Transaction, seen: int, events: int) -> bool:
+        """Whether a login has taken some of this session's events up to that place."""
+        is_session = seen > 0 and self.person.startswith("s:")
+        return is_session and reading.count_of(tx, self.person, seen) != events
 
     def _misread(self, moment: Moment) -> bool:
         """Whether a document has come that changes a page which the profile has read."""

@@ -43,7 +43,7 @@ def _fingerprint(setup: TopicSetup, encoder: Encoder) -> bytes:
 def _load(path: Path, key: bytes) -> Taught | None:
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            is_current = saved["key"].tobytes() == key
+            is_current = saved.zip.testzip() is None and saved["key"].tobytes() == key
             return Taught(*map(saved.__getitem__, Taught._fields)) if is_current else None
     except (OSError, ValueError, KeyError, EOFError, RuntimeError, BadZipFile):
         return None

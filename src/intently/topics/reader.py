@@ -1,8 +1,9 @@
 """Results as ranking sees them: each with its terms, its vector and its topics."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 
 from msgspec import Struct, structs
 
@@ -20,7 +21,13 @@ MOST_STATED_TOPICS = 5
 Directory = Callable[[list[str]], Mapping[str, Sequence[str]]]  # from links to their topics
 Meanwhile = Callable[[list[Description]], None]
 
-_SECOND_CORE = ThreadPoolExecutor(1, "intently-topics")
+
+@cache
+def _second_core() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(1, "intently-topics")
+
+
+os.register_at_fork(after_in_child=_second_core.cache_clear)  # its thread does not come along
 
 
 class Reading(Struct, frozen=True, gc=False):
@@ -74,7 +81,7 @@ class Reader:
         rows = self.encoder.encode(descriptions)
         weigh: Callable[[], Weights] = partial(self._classifier.weigh, from_rows(rows))
         if other_work:
-            weigh = _SECOND_CORE.submit(weigh).result
+            weigh = _second_core().submit(weigh).result
             other_work()
         return map(Reading, descriptions, rows, self._classifier.decide(weigh()))
 

@@ -1,12 +1,22 @@
-"""What Uvicorn's quick HTTP parser lacks: limits on a request's head, and declining an upgrade."""
+"""What Uvicorn's quick HTTP parser lacks: limits on a request's head, and patience with real clients."""
 
 import asyncio
+import string
 from typing import Any
+from urllib.parse import quote_from_bytes
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 HEAD_BYTES, HEAD_SECONDS = 65_536, 30
+
+
+def _with_address_encoded(request: bytes) -> bytes:
+    """curl sends `?q=café` as it was typed, which the parser would refuse."""
+    line = request[: max(request.find(b"\r\n"), 0)]
+    if line.isascii():
+        return request
+    return quote_from_bytes(line, " " + string.punctuation).encode() + request[len(line) :]
 
 
 class Connection(HttpToolsProtocol):
@@ -23,6 +33,8 @@ class Connection(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         self._unset_keepalive_if_required()
+        if not (self._unplaced or (self.cycle and self.cycle.more_body)):
+            data = _with_address_encoded(data)
         self._unplaced += len(data)
         try:
             while data_left := self._feed(data):
@@ -30,7 +42,8 @@ class Connection(HttpToolsProtocol):
         except httptools.HttpParserError:
             self.send_400_response("That is not an HTTP request.")
             return
-        if self._unplaced:
+        # A reply may have gone before the body came, and then nothing else would end the wait.
+        if self._unplaced or (self.cycle and self.cycle.response_complete):
             self._overdue = self._overdue or self.loop.call_later(
                 HEAD_SECONDS, self.transport.close
             )
@@ -57,6 +70,7 @@ class Connection(HttpToolsProtocol):
         if not self.parser.should_upgrade():
             self._stop_waiting()
             super().on_headers_complete()
+            self.headers = []  # or a trailer would pass for a header that a proxy vouches for
 
     def on_body(self, body: bytes) -> None:
         self._stop_waiting()
@@ -66,6 +80,7 @@ class Connection(HttpToolsProtocol):
         if not self.parser.should_upgrade():
             self._stop_waiting()
             super().on_message_complete()
+            self.cycle.more_body = False  # Uvicorn leaves it if the reply has gone already
 
     def _stop_waiting(self) -> None:
         self._unplaced = 0

@@ -22,6 +22,11 @@ def claim_and_clear() -> None:
             _remove_unless_locked(claim.parent)
 
 
+def has_been_claimed() -> bool:
+    """Whether any worker of this server has ever started."""
+    return Path(os.environ[COUNTS_VARIABLE], _CLAIMED).exists()
+
+
 def _remove_unless_locked(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:

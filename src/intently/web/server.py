@@ -2,13 +2,14 @@
 
 import os
 import socket
+import time
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from uvicorn.config import STARTUP_FAILURE, Config
-from uvicorn.supervisors import Multiprocess
+from uvicorn.supervisors.multiprocess import Multiprocess, Process
 
 from intently.errors import InputError, UnavailableError
 from intently.service import journal
@@ -19,16 +20,17 @@ from intently.web.worker import load
 
 GRACE_SECONDS = 30
 IDLE_SECONDS = 120  # longer than proxies and clients keep a connection, so that they close it first
-HUNG_SECONDS = 60
+START_SECONDS = 60  # for each new worker, after a SIGHUP
 
 
 def bind(host: str, port: int) -> socket.socket:
-    """It refuses connections until a worker is ready for them."""
+    """Connections wait in its queue until a worker is ready for them."""
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         bound = socket.socket(family)
         bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         bound.bind(address)
+        bound.listen()
     except OSError as error:
         advice = "Try another --port or --host"
         raise InputError(f"cannot listen on {host}:{port}: {error.strerror}. {advice}") from None
@@ -39,10 +41,23 @@ def bind(host: str, port: int) -> socket.socket:
 
 class _Supervisor(Multiprocess):
     def keep_subprocess_alive(self) -> None:
-        before = list(self.processes)
-        super().keep_subprocess_alive()
-        for gone in set(before).difference(self.processes):
-            journal.failure("worker_replaced", worker=gone.pid, status=gone.exitcode)
+        """Without Uvicorn's pings, which wait out their time on a worker that is just dying."""
+        for n, worker in enumerate(self.processes):
+            if worker.exitcode == STARTUP_FAILURE:
+                self.should_exit.set()
+            elif worker.exitcode is not None and not self.should_exit.is_set():
+                journal.failure("worker_replaced", worker=worker.pid, status=worker.exitcode)
+                self.processes[n] = Process(self.config, self.sockets)
+                self.processes[n].start()
+
+    def join_all(self) -> None:
+        for listening in self.sockets:
+            listening.close()  # so that a proxy turns to another server at once
+        deadline = time.monotonic() + GRACE_SECONDS + 5
+        for worker in self.processes:
+            worker.process.join(max(deadline - time.monotonic(), 0))
+            worker.process.kill()
+        super().join_all()
 
 
 def serve(
@@ -65,7 +80,7 @@ def serve(
         log_level="error",
         timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=GRACE_SECONDS,
-        timeout_worker_healthcheck=HUNG_SECONDS,
+        timeout_worker_healthcheck=START_SECONDS,
     )
     supervisor = _Supervisor(config, [bound])
     journal.catch_strays()

@@ -8,6 +8,7 @@ from intently.web.counts_folder import claim_and_clear
 from intently.web.metrics import count_request
 from intently.web.site import Site
 
+CLIENT_LEFT = 499  # as nginx has it
 _ERROR = "intently.error"
 
 
@@ -33,19 +34,25 @@ class Watched:
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
             return await self._live(scope, receive, send)
-        status, start, end = 500, perf_counter(), 0.0
+        status, start, end, has_left = 500, perf_counter(), 0.0, False
 
         def noting(message: Any) -> Any:
             nonlocal status, end
             status, end = message.get("status", status), perf_counter()
             return send(message)
 
+        async def hearing() -> Any:
+            nonlocal has_left
+            message = await receive()
+            has_left = has_left or (message["type"] == "http.disconnect" and not end)
+            return message
+
         try:
-            await self._app(scope, receive, noting)
+            await self._app(scope, hearing, noting)
         except Exception as error:
             self._count(scope, status, perf_counter() - start, error)  # Uvicorn answers 500
         else:
-            kept = scope.pop(_ERROR, None)
+            kept, status = scope.pop(_ERROR, None), CLIENT_LEFT if has_left else status
             self._count(scope, status, max(end - start, 0), kept if status >= 500 else None)
 
     def _count(self, scope: Any, status: int, seconds: float, error: Exception | None) -> None:

@@ -9,13 +9,16 @@ import shutil
 import signal
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import Any
 
 from uvicorn.config import STARTUP_FAILURE
 
 from intently.service import journal
-from intently.web.counts_folder import COUNTS_VARIABLE
+from intently.web.counts_folder import COUNTS_VARIABLE, has_been_claimed
+
+RETRY_SECONDS = 5
 
 
 def load(data: Path, address: str, overrides: dict[str, Any]) -> Any:
@@ -32,7 +35,10 @@ def load(data: Path, address: str, overrides: dict[str, Any]) -> Any:
         pages = create_app(Intently(data, **overrides), address)
     except Exception as error:
         journal.failure("worker_start", error)
-        sys.exit(STARTUP_FAILURE)
+        if not has_been_claimed():
+            sys.exit(STARTUP_FAILURE)  # which stops the server
+        time.sleep(RETRY_SECONDS)  # the other workers go on, and the database may come back
+        sys.exit(1)
     site = pages.state["site"]
     app = under_prefix(Watched(FastLane(pages), site), site.settings.path_prefix)
     # A search gives up the GIL often, and must get it back from a slow page.
