@@ -23,7 +23,7 @@ from server import connected, serving
 from intently.records.events import SIMULATED
 from intently.service.simulating import sample_pages
 
-EVENTS_A_SEARCH, SEARCHES_A_PERSON, STARTS, REQUESTS = 4.17, 20, 5, 1500
+EVENTS_A_SEARCH, SEARCHES_A_PERSON, STARTS, PEOPLE_ASKING = 4.17, 20, 5, 1000
 COMMAND = [sys.executable, "-m", "intently"]
 
 
@@ -63,30 +63,33 @@ def start_up(folder: Path) -> float:
         return perf_counter() - start
 
 
-def rank_times(folders: dict[int, Path]) -> list[float]:
-    """100 results for a common query and any of the log's people. The servers take turns."""
+def rank_times(folders: dict[int, Path]) -> list[list[float]]:
+    """Of a person's first search since the start, which reads their history, and of their second.
+
+    Each is for 100 results and a common query. The servers take turns.
+    """
     chance, pages = Random(0), sample_pages(SIMULATED)
     words = sorted({str(page.fields["word"]) for page in pages})
     lists = {
         word: [{"id": p.id} for p in sorted(pages, key=lambda p: p.fields["word"] != word)[:100]]
         for word in words
     }
-    times: dict[int, list[float]] = {events: [] for events in folders}
+    times = {events: (list[float](), list[float]()) for events in folders}
     with ExitStack() as stack:
         asks = {
             events: stack.enter_context(connected(stack.enter_context(serving(str(folder)))))
             for events, folder in folders.items()
         }
-        for _ in range(REQUESTS):
-            word, place = chance.choice(words), chance.random()
-            for events, ask in asks.items():
-                user = f"{SIMULATED}0-user-{int(place * people_in(events))}"
-                body = encode({"query": word, "user": user, "results": lists[word]})
-                start = perf_counter()
-                ask("/v1/rank", body)
-                times[events].append(perf_counter() - start)
-                sleep(0.005)  # what a server does after its reply must not fall on the next one
-    return list(map(median, times.values()))
+        for place in chance.sample(range(PEOPLE_ASKING), PEOPLE_ASKING):
+            for turn, word in enumerate(chance.sample(words, 2)):
+                for events, ask in asks.items():
+                    user = f"{SIMULATED}0-user-{place * people_in(events) // PEOPLE_ASKING}"
+                    body = encode({"query": word, "user": user, "results": lists[word]})
+                    start = perf_counter()
+                    ask("/v1/rank", body)
+                    times[events][turn].append(perf_counter() - start)
+                    sleep(0.003)  # what a server does after its reply must not fall on the next
+    return [list(map(median, both)) for both in times.values()]
 
 
 def main() -> None:
@@ -102,9 +105,9 @@ def main() -> None:
         for size, folder in folders.items():
             print(f"| {size:,} |", " | ".join(build(size, folder)), "|", flush=True)
         starts = zip(*([*map(start_up, folders.values())] for _ in range(STARTS)), strict=True)
-        print("\n| Events | Start-up | Rank |\n|---|---|---|")
+        print("\n| Events | Start-up | A person's first search | Their second |\n|---|---|---|---|")
         for size, own, rank in zip(folders, starts, rank_times(folders), strict=True):
-            print(f"| {size:,} | {median(own):.2f} s | {rank * 1000:.1f} ms |")
+            print(f"| {size:,} | {median(own):.2f} s |", *(f"{t * 1000:.1f} ms |" for t in rank))
 
 
 if __name__ == "__main__":
