@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPResponse
 from random import Random
 
@@ -114,4 +115,5 @@ def test_a_connection_that_stalls_is_closed(pieces, monkeypatch):
         return reader.at_eof()
 
     monkeypatch.setattr(connection, "HEAD_SECONDS", 0.3)
-    assert asyncio.run(stall())
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have a loop running in this one
+        assert thread.submit(asyncio.run, stall()).result()
