@@ -19,7 +19,7 @@ from intently.evaluation.questionnaires import questions
 from intently.evaluation.study_figures import USEFULNESS, alpha, comparisons
 from intently.records.days import date_of
 from intently.records.studies import PersonReport, Use
-from intently.service import participation, study_report
+from intently.service import participation
 from intently.service.accounts import Accounts
 from intently.service.installation import now_ms
 from intently.service.studies import Studies
@@ -80,8 +80,8 @@ def trial(intently, monkeypatch):
     with ExitStack() as stack:
         made = Trial(intently, stack)
         monkeypatch.setattr(participation, "now_ms", lambda: (FIRST + made.day) * DAY + DAY // 2)
-        for module in (participation, study_report):
-            monkeypatch.setattr(module, "today", lambda: FIRST + made.day)
+        for module in ("participation", "study_report"):
+            monkeypatch.setattr(f"intently.service.{module}.today", lambda: FIRST + made.day)
         yield made
 
 
