@@ -103,7 +103,7 @@ class Profile(Struct):
             self._count(episode, kept, sign, whole=not removed)
 
     def rough_bytes(self) -> int:
-        """Its size in memory, give or take a third."""
+        """An estimate of its size in memory."""
         return 80_000 + 1200 * len(self.tree.nodes) + 400 * (len(self.results) + len(self.repeats))
 
     def heeded(self, episode: Episode) -> Episode:

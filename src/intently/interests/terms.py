@@ -12,7 +12,7 @@ _UNMERGED = 200
 class Terms(Struct, gc=False, array_like=True):
     """A list that is added to, and merged when it has doubled.
 
-    As bytes it takes a tenth of the memory of dictionaries, and is loaded in one copy.
+    As bytes it takes less memory than dictionaries, and is loaded in one copy.
     """
 
     entries: bytes = b""

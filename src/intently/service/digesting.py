@@ -11,6 +11,7 @@ from intently.records.dashboard import SearchFacts
 from intently.records.events import BOOKMARKS
 from intently.satisfaction.estimate import NEIGHBOURS, estimates
 from intently.service.installation import Installation
+from intently.service.partitions import partitions_of
 from intently.store import counters, facts
 
 SEARCHES_AT_ONCE, ROWS_A_WRITE = 5000, 2500
@@ -38,7 +39,7 @@ def pending(home: Installation) -> tuple[list[Part], int]:
         seen, last = counters.value(tx, "digested"), facts.last_place(tx)
         people = sorted(facts.searchers(tx, seen, last))
     stretches = pairwise([*range(seen, last, EVENTS_A_PART), last])
-    parts = [Part(people[n : n + PEOPLE_A_PART]) for n in range(0, len(people), PEOPLE_A_PART)]
+    parts = [Part(some) for some in partitions_of(people, PEOPLE_A_PART)]
     return parts + [Part((), *stretch) for stretch in stretches], last
 
 

@@ -1,6 +1,6 @@
 """Bringing the models level with the log: partitions first, then what rests on all of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack
 
 from intently.errors import UnavailableError
@@ -20,6 +20,7 @@ from intently.service.damage import has_damaged_models
 from intently.service.installation import Installation
 from intently.service.learning_plan import Plan, settings_of
 from intently.service.learning_tasks import digest_searches, learn_queries, visit_people
+from intently.service.partitions import partitions_of
 from intently.service.replay import Window, train_ranker
 from intently.service.suggestion_learning import SuggestionLearner
 from intently.service.understanding import Moment
@@ -62,12 +63,12 @@ def learn(
 
 def _publish(home: Installation, plan: Plan, run: runners.Runner, reports: bool) -> LearnSummary:
     draft = plan.draft
-    of_queries = run(learn_queries, draft, _partitions(plan.queries))
+    of_queries = run(learn_queries, draft, partitions_of(plan.queries, NAMES_A_PARTITION))
     parts, digested = digesting.pending(home) if reports else ([], 0)
     if overtaken := _wait(home, draft, of_queries):
         return overtaken
     # The workers begin these while this process trains the ranker.
-    of_people = run(visit_people, draft, _partitions(plan.people))
+    of_people = run(visit_people, draft, partitions_of(plan.people, NAMES_A_PARTITION))
     window, searches, queries, with_goals = _merge_queries(home, draft)
     with home.database.reading() as tx:
         ranker, trial = train_ranker(home, Moment(home, tx), window)
@@ -85,10 +86,6 @@ def _publish(home: Installation, plan: Plan, run: runners.Runner, reports: bool)
         models.save(tx, draft, [(SITE_KEY, site), (CHECKPOINT_KEY, checkpoint)])
         models.publish(tx, draft.number)
     return summary
-
-
-def _partitions(names: Sequence[str]) -> list[Sequence[str]]:
-    return [names[n : n + NAMES_A_PARTITION] for n in range(0, len(names), NAMES_A_PARTITION)]
 
 
 def _wait(home: Installation, draft: Draft, answers: Iterable[bool]) -> LearnSummary | None:

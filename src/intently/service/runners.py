@@ -13,6 +13,7 @@ import msgspec
 
 from intently.errors import InputError, UnavailableError, without_extra
 from intently.service.installation import Installation
+from intently.service.partitions import partitions_of
 from intently.service.process_pool import ProcessPool
 from intently.store.models import Draft
 
@@ -82,9 +83,7 @@ def _runner(home: Installation, executor: Executor) -> Runner:
 
     def run(task: Task, draft: Draft, partitions: Sequence[Any]) -> Iterator[bool]:
         size = len(partitions) + 1 if home.is_on_postgres else PARTITIONS_A_WAVE
-        waves = (
-            start(task, draft, partitions[n : n + size]) for n in range(0, len(partitions), size)
-        )
+        waves = (start(task, draft, wave) for wave in partitions_of(partitions, size))
         return chain(next(waves, ()), chain.from_iterable(waves))
 
     return run
